@@ -1,0 +1,38 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint reports evaluate bench
+
+demo: $(VENV)/.run
+	@$(BIN)/compactaudit demo
+
+test: $(VENV)/.dev
+	$(BIN)/pytest -q -rs -n auto
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Write the sample's report in each format.
+reports: $(VENV)/.run
+	$(BIN)/python -m scripts.make_reports
+
+# Score against labelled transcripts: make evaluate DATA=folder-with-real-and-labels
+DATA ?= ../shared
+evaluate: $(VENV)/.run
+	$(BIN)/python -m evaluation $(DATA) $(ARGS)
+
+# Time every command. ARGS="--real FOLDER --repo CLONE" adds real inputs.
+bench: $(VENV)/.run
+	$(BIN)/python -m benchmarks $(ARGS)
+
+$(VENV)/.run: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install -q --disable-pip-version-check -e .
+	@touch $@
+
+$(VENV)/.dev: $(VENV)/.run
+	$(BIN)/pip install -q --disable-pip-version-check -e ".[dev]"
+	@touch $@

@@ -1,0 +1,70 @@
+"""The command line: options in, exit code out. This is the only place that turns errors into messages."""
+
+import gc
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from compactaudit.cli.terminal import say
+from compactaudit.errors import CompactAuditError
+from compactaudit.version import __version__
+
+COMMANDS = ("audit", "demo", "list", "label", "trace", "rescue", "lint", "replay", "survey")
+"""Each is a module of this package with a function `command`, whose docstring is its help."""
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"compactaudit {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Find out what a Claude Code compaction dropped, and whether git or your notes still hold it.
+
+    Example: run `compactaudit audit` in your project's folder.
+    """
+
+
+def build_app(first_argument: str = "") -> typer.Typer:
+    """The application. When the first argument names a command, only that command is imported."""
+    app = typer.Typer(
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_root)
+    for name in [first_argument] if first_argument in COMMANDS else COMMANDS:
+        app.command(name)(import_module(f"compactaudit.cli.{name}").command)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run the command line and exit: 0 for success, 1 for a finding, 2 for bad usage or input."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    # An audit makes many small objects and almost no cycles, so frequent collection only costs time.
+    gc.set_threshold(200_000, 20, 100)
+    try:
+        build_app(arguments[0] if arguments else "")(arguments, prog_name="compactaudit")
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except (CompactAuditError, OSError) as error:
+        say(f"error: {error}")
+        sys.exit(2)
+    except MemoryError:
+        say("error: Out of memory. Audit one compaction at a time, with the default --scope.")
+        sys.exit(2)

@@ -1,0 +1,48 @@
+"""The arguments that every auditing command takes, defined once."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from compactaudit.errors import CompactAuditError
+from compactaudit.model import Options, Scope
+
+SessionArgument = Annotated[
+    str | None,
+    typer.Argument(
+        metavar="[SESSION]",
+        help="A transcript, a session id or its prefix. Default: this project's newest compacted session.",
+        show_default=False,
+    ),
+]
+CompactionOption = Annotated[
+    str, typer.Option("--compaction", metavar="N|last|all", help="Which compaction, counted from 1.")
+]
+SummaryOption = Annotated[
+    Path | None, typer.Option("--summary", metavar="FILE", help="Use this text in place of the stored summary.")
+]
+RepoOption = Annotated[
+    list[Path] | None,
+    typer.Option("--repo", metavar="DIR", help="A repository to look in. Default: the session's own. Repeatable."),
+]
+NotesOption = Annotated[
+    list[Path] | None, typer.Option("--notes", metavar="DIR", help="A further folder of notes. Repeatable.")
+]
+ScopeOption = Annotated[
+    Scope, typer.Option("--scope", case_sensitive=False, help="'all' adds thinking, commands and tool output.")
+]
+OutputOption = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", metavar="FILE", help="Write to this file. Its ending picks the format."),
+]
+
+
+def build_options(
+    compaction: str, summary: Path | None, repos: list[Path] | None, notes: list[Path] | None, scope: Scope
+) -> Options:
+    """The library's options for the shared arguments."""
+    which = compaction.strip().lower()
+    if which not in ("last", "all") and not (which.isdecimal() and len(which) < 10 and int(which) > 0):
+        raise CompactAuditError(f"--compaction takes a number from 1, 'last' or 'all', not '{compaction}'.")
+    return Options(int(which) if which.isdecimal() else which, summary, tuple(repos or ()), tuple(notes or ()), scope)

@@ -1,0 +1,103 @@
+"""Makes text from transcripts, repositories and notes fit to print or store: no secrets and no control codes."""
+
+import re
+
+from ahocorasick_rs import AhoCorasick
+
+MASK = "[masked]"
+
+_VENDOR_TOKEN = re.compile(
+    r"""(?<![A-Za-z0-9])(?:
+        sk-(?:ant|proj|or|svcacct|admin)-[\w-]{8,} | sk-(?=[\w-]{0,60}[A-Z\d])[\w-]{20,} | [sr]k_(?:live|test)_\w{10,}
+      | gh[pousr]_[A-Za-z0-9]{16,} | github_pat_\w{20,} | glpat-[\w-]{16,} | xox[a-z]-[\w-]{10,} | xapp-\d[\w-]{10,}
+      | A[KS]IA[A-Z0-9]{16} | AIza[\w-]{30,} | ya29\.[\w-]{20,} | GOCSPX-[\w-]{20,} | pypi-AgE[\w-]{20,}
+      | (?:npm|hf|gsk|whsec|shpat|dop_v1|lin_api|sbp|ntn)_[A-Za-z0-9]{24,} | xai-[A-Za-z0-9]{24,}
+      | SG\.[\w-]{16,}+\.[\w-]{16,} | (?<![\w-])eyJ[\w-]{6,}+\.[\w-]{6,}+\.[\w-]*
+      | (?<=hooks\.slack\.com/services/)[\w/]{20,} | (?<=discord\.com/api/webhooks/)[\w/-]{20,}
+    )""",
+    re.VERBOSE | re.ASCII,
+)
+_PRIVATE_KEY = re.compile(
+    r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----"
+    r"(?:(?:[^-]|-(?!----)){0,20000}+-----END [A-Z ]{0,50}-----|(?:(?:\s|\\n)*+[A-Za-z0-9+/=]{16,})*+)"
+)
+_URL_PASSWORD = re.compile(r"(://[^\s/:@]{0,200}:)[^\s/]{1,200}(?=@[\w\[])")
+_AUTHORIZATION = re.compile(r"\b((?:[Bb]earer|Authorization: *(?:Basic|[Tt]oken)) +)(?=\S{0,80}[\d=])[\w.~+/=-]{12,}")
+_ASSIGNMENT = re.compile(
+    r"""(?P<key>(?:(?P<password>pass(?:word|wd|phrase)|[_-]pass|[_-]pwd)|secret|token|credentials?
+                 |(?:api|access|secret|private|auth|account|signing|encryption)[_ -]?key)(?:[_-](?:base|value|prod|\d))?
+        \\?["'`*]{0,2}(?P<sign>[ \t]{0,8}(?::=|=>|=(?!=)|:(?!:))[ \t]{0,8}|[ ]is[ ]|[ ]))
+        (?:(?P<quote>\\?["'`])(?P<quoted>[^\n"'`]{1,400}?)(?P=quote)|(?P<bare>[^\s"'`,;]{1,400}))""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_NOT_A_VALUE = re.compile(r"[$<{\[(%*&/~].*|[\w.]+[(\[].*|[A-Za-z_]+(?:\.[A-Za-z_]+)+\W*|https?://.*|\W+")
+_TYPE_OR_WORD = re.compile(
+    r"(?i:str|string|none|null|nil|true|false|bool|required|optional|undefined|\w*password|the|not|use|must|\w{1,2})\W*"
+)
+_MIXED = re.compile(r"(?=.*\d)(?=.*[A-Za-z]).{6,}")
+
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,40}m")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def _assignment(match: re.Match[str]) -> str:
+    value = match["quoted"] or match["bare"]
+    sign = match["sign"]
+    if _NOT_A_VALUE.fullmatch(value) and not (match["password"] and _MIXED.fullmatch(value) and value[0] != "["):
+        return match[0]
+    if sign.strip() in ("", "is"):
+        is_option = match.string.endswith("-", 0, match.start()) or match[0][0] == "-"
+        secret = bool(_MIXED.fullmatch(value)) and bool(is_option or (sign != " " and match["password"]) or value[20:])
+    elif match["password"]:
+        secret = bool(match["quoted"]) or not _TYPE_OR_WORD.fullmatch(value)
+    elif match["quoted"]:
+        secret = len(value) >= 6 and " " not in value
+    else:
+        secret = bool(_MIXED.fullmatch(value)) or (sign == "=" and len(value) >= 8) or bool(value[24:])
+    quote = match["quote"] or ""
+    return f"{match['key']}{quote}{MASK}{quote}" if secret else match[0]
+
+
+_VENDOR_HINTS = (
+    "sk- k_live k_test ghp_ gho_ ghu_ ghs_ ghr_ github_pat glpat- xox xapp- akia asia aiza ya29. gocspx pypi-age npm_ "
+    "hf_ gsk_ whsec_ shpat_ dop_v1 lin_api sbp_ ntn_ xai- sg. eyj hooks.slack /webhooks/"
+)
+_RULES = (
+    (["private key"], lambda text: _PRIVATE_KEY.sub(MASK, text)),
+    (_VENDOR_HINTS.split(), lambda text: _VENDOR_TOKEN.sub(MASK, text)),
+    (["://"], lambda text: _URL_PASSWORD.sub(rf"\1{MASK}", text)),
+    (["bearer ", "authorization:"], lambda text: _AUTHORIZATION.sub(rf"\1{MASK}", text)),
+    (
+        ["passw", "passphrase", "_pass", "-pass", "pwd", "secret", "token", "credential", "key"],
+        lambda text: _ASSIGNMENT.sub(_assignment, text),
+    ),
+)
+# The patterns are slow on long text, so one quick scan for their literal parts picks the ones worth running.
+_RULE_OF_HINT = [number for number, (hints, _) in enumerate(_RULES) for _ in hints]
+_HINTS = AhoCorasick([hint for hints, _ in _RULES for hint in hints])
+
+
+def _visible(match: re.Match[str]) -> str:
+    character = match[0]
+    if character in "\r\x0b\x0c\x85\u2028\u2029":
+        return "\n"
+    return chr(0x2400 + ord(character)) if character < " " else "\ufffd"
+
+
+def clean(text: str) -> str:
+    """Mask secrets, drop colour codes, and show other control characters as symbols. Newlines and tabs stay.
+
+    Clean a text before cutting it: half a secret is not recognised.
+    """
+    if _CONTROL.search(text):
+        text = _CONTROL.sub(_visible, _COLOUR_CODE.sub("", text.replace("\r\n", "\n")))
+    found = _HINTS.find_matches_as_indexes(text.lower(), overlapping=True)
+    for number in sorted({_RULE_OF_HINT[hint] for hint, _, _ in found}):
+        text = _RULES[number][1](text)  # type: ignore[no-untyped-call]
+    return text
+
+
+def one_line(text: str, limit: int) -> str:
+    """Put already clean text on one line of at most `limit` characters."""
+    flat = " ".join(text[: limit * 8].split())
+    return flat if len(flat) <= limit else flat[: limit - 1].rstrip() + "…"

@@ -1,0 +1,82 @@
+"""Recognises the records that make up a compaction, and what they say about it."""
+
+from dataclasses import dataclass, field
+from hashlib import blake2b
+
+from compactaudit.model import Compaction
+from compactaudit.safety import clean, one_line
+from compactaudit.transcript.values import Json, as_count, as_dict, as_list, as_text, content_text, parse_time
+
+
+def is_boundary(raw: Json) -> bool:
+    """Whether a record is a compaction's boundary."""
+    return raw.get("subtype") == "compact_boundary" and raw.get("type") == "system"
+
+
+def is_summary(raw: Json) -> bool:
+    """Whether a record is a compaction's summary."""
+    return raw.get("isCompactSummary") is True and raw.get("type") == "user"
+
+
+@dataclass
+class Marker:
+    """A boundary, a summary, or the pair of them."""
+
+    line: int
+    timestamp: str
+    """Its own time, else the last one before it."""
+    version: str
+    boundary: Json = field(default_factory=dict)
+    summary: Json = field(default_factory=dict)
+
+    @classmethod
+    def opened_by(cls, line: int, raw: Json, last_timestamp: str = "") -> "Marker":
+        """The marker that starts with this boundary or summary."""
+        timestamp = as_text(raw.get("timestamp"))
+        marker = cls(line, timestamp if parse_time(timestamp) else last_timestamp, as_text(raw.get("version")))
+        if is_boundary(raw):
+            marker.boundary = raw
+        return marker
+
+    def awaits(self, summary: Json, line: int) -> bool:
+        """Whether a summary belongs to this marker's boundary: it is linked to it, or comes just after it."""
+        if self.summary or not self.boundary:
+            return False
+        linked = summary.get("parentUuid") in (self.boundary.get("uuid", ""), *self.preserved_uuids)
+        return linked or line - self.line <= 3 + len(self.preserved_uuids) or bool(summary.get("summarizeMetadata"))
+
+    @property
+    def metadata(self) -> Json:
+        """The boundary's `compactMetadata`."""
+        return as_dict(self.boundary.get("compactMetadata"))
+
+    @property
+    def preserved_uuids(self) -> list[str]:
+        """The records that the boundary lists as preserved."""
+        return [*filter(None, map(as_text, as_list(as_dict(self.metadata.get("preservedMessages")).get("uuids"))))]
+
+    @property
+    def preserved_segment(self) -> tuple[str, str]:
+        """The first and the last record of the preserved run, where there is no list."""
+        segment = as_dict(self.metadata.get("preservedSegment"))
+        return as_text(segment.get("headUuid")), as_text(segment.get("tailUuid"))
+
+    def compaction(self, number: int) -> Compaction:
+        """The compaction as reports show it."""
+        # Forks renumber uuids, so the key is made of what a copy keeps.
+        summary = content_text(as_dict(self.summary.get("message")).get("content"))
+        tokens = as_count(self.metadata.get("preTokens"))
+        return Compaction(
+            number=number,
+            line=self.line,
+            time=parse_time(self.timestamp),
+            trigger=one_line(clean(as_text(self.metadata.get("trigger"))), 20) or None,
+            key=compaction_key(f"{self.timestamp}\n{summary or tokens}"),
+            version=one_line(clean(self.version), 20) or None,
+            tokens_before=tokens,
+        )
+
+
+def compaction_key(identity: str) -> str:
+    """The key that stored labels are filed under. Changing it would orphan them."""
+    return blake2b(identity.encode(), digest_size=10).hexdigest()
