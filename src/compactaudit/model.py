@@ -404,3 +404,5 @@ class Options:
     repos: tuple[Path, ...] = ()
     notes: tuple[Path, ...] = ()
     scope: Scope = Scope.CONVERSATION
+    own_notes: bool = True
+    """Whether to look in the notes that this machine's user keeps outside the project."""

@@ -1,0 +1,1 @@
+"""When two spellings, or two sentences, are the same."""

@@ -1,0 +1,250 @@
+"""A name, and the rules for finding it in a text. Names match as wholes and never fuzzily."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+from compactaudit.matching.haystack import Haystack, Match
+from compactaudit.matching.paths import ends_with, parts_of
+from compactaudit.matching.words import FUNCTION_WORDS, fold, is_everyday, name_parts
+from compactaudit.model import Kind
+
+QUALIFIER = re.compile(r"\.|::|->|#")
+NUMBERED = re.compile(r"(?i)(?:[\w.-]+/[\w.-]+#|(?:pr|issue|mr|pull request) ?#?|#)(\d+)")
+_HEX_RUN = re.compile(r"[0-9a-f]+")
+_PATH_BEFORE = re.compile(r"(?:[/\\]+[\w.@~+<>{}$*\[\]-]+)*")
+_NEARBY_CHARACTERS = {"prose": 400, "code": 3000}
+
+
+class Reach(IntEnum):
+    """How loosely a place may hold a name. A big history holds almost any pair of words, so it gets the least."""
+
+    EXACT = 0
+    """Anywhere in git: a distinctive name in its exact spelling."""
+    NEAR = 1
+    """A file that the session touched, or a commit made while it ran: any case style, and plain words."""
+    NOTES = 2
+    """Spelled out as words too. An everyday word must be written as code."""
+    PROSE = 3
+    """The context after the compaction: all of these."""
+
+
+def canonical(text: str, kind: Kind) -> str:
+    """The text that all spellings of a name share. Ids are made from it."""
+    match kind:
+        case Kind.PATH:
+            return "/".join(parts_of(text))
+        case Kind.COMMIT:
+            return text[:7].lower()
+        case Kind.VERSION:
+            return text.lower().removeprefix("v")
+        case Kind.URL:
+            return text.partition("://")[2].removeprefix("www.").rstrip("/") or text
+        case Kind.REFERENCE:
+            numbered = NUMBERED.fullmatch(text)
+            return f"#{numbered[1]}" if numbered and "/" not in text else text.removeprefix("origin/").lower()
+        case Kind.FLAG:
+            return "--" + "".join(name_parts(text))
+    return ".".join([re.sub(r"[_\s-]", "", part) for part in QUALIFIER.split(text.lower())]) or text
+
+
+@dataclass(frozen=True)
+class Name:
+    """One thing, however it was spelled."""
+
+    kind: Kind
+    spellings: tuple[str, ...]
+    """The main one first."""
+    full: tuple[str, ...] = ()
+    """All that is known of a path's components."""
+    n_telling: int = 1
+    """How many of its last components tell a path from the others in its conversation."""
+
+    @classmethod
+    def parse(cls, text: str, kind: Kind) -> "Name":
+        """A name that is known by this one spelling."""
+        return cls(kind, (text,), parts_of(text) if kind is Kind.PATH else ())
+
+    @property
+    def text(self) -> str:
+        """The main spelling."""
+        return self.spellings[0]
+
+    @cached_property
+    def core(self) -> str:
+        """The part that any text holding the name has, in some case style."""
+        if self.kind is Kind.PATH:
+            return self.full[-1] if self.full else self.text
+        if self.kind is Kind.IDENTIFIER:
+            return QUALIFIER.split(self.text)[-1] or self.text
+        if self.kind is Kind.REFERENCE and (numbered := NUMBERED.fullmatch(self.text)):
+            return numbered[1]
+        if self.kind is Kind.CONCEPT:
+            return self.text.removesuffix("s") if " " in self.text else self.text
+        return self.text if self.kind is Kind.FLAG else canonical(self.text, self.kind)
+
+    @cached_property
+    def anchors(self) -> frozenset[bytes]:
+        """Any text that holds the name has one of these once it is folded."""
+        core = self.core
+        cased = [core] if core.isascii() else [core, core.lower(), core.title(), *self.spellings]
+        return frozenset([fold(each.encode()) for each in cased]) - {b""}
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether it is made of everyday words that unrelated text could have by chance."""
+        if self.kind is Kind.PATH:
+            return len(self.full) == 1 and self.text.endswith("/")
+        return self.kind in (Kind.IDENTIFIER, Kind.CONCEPT) and _is_plain(self.text)
+
+    def find(self, haystack: Haystack, reach: Reach) -> Match | None:
+        """The first place that holds the name, an exact spelling for choice."""
+        if reach is Reach.EXACT and self.is_plain:
+            return None
+        if reach is Reach.PROSE and self.anchors and not any(anchor in haystack.folded for anchor in self.anchors):
+            return None
+        return next(_FINDERS.get(self.kind, _find_identifier)(self, haystack, reach), None)
+
+
+def _is_plain(text: str) -> bool:
+    words = text.split()
+    return all(word.isalpha() and len(name_parts(word)) == 1 and (len(word) < 4 or is_everyday(word)) for word in words)
+
+
+def _literal(haystack: Haystack, needle: str, joiners: str, exact: bool = True) -> Iterator[Match]:
+    for start in haystack.wholes(needle if exact else needle.lower(), any_case=not exact, joiners=joiners):
+        yield Match(start, start + len(needle), exact)
+
+
+def _find_word(spellings: tuple[str, ...], haystack: Haystack, reach: Reach) -> Iterator[Match]:
+    """An unqualified identifier or a concept."""
+    text = spellings[0]
+    parts = name_parts(text)
+    everyday = len(parts) == 1 and _is_plain(text)
+    for spelling in spellings:
+        if reach is Reach.EXACT and _is_plain(spelling):
+            continue
+        for match in _literal(haystack, spelling, "-" if "-" in spelling or (everyday and spelling.islower()) else ""):
+            if not (everyday and reach is Reach.NOTES) or _written_as_code(haystack, match):
+                yield match
+    if reach is Reach.EXACT or (everyday and reach is not Reach.NEAR):
+        return
+    forms = ["".join(parts), "_".join(parts), "-".join(parts), text.lower()]
+    if " " in text or (reach >= Reach.NOTES and not FUNCTION_WORDS.intersection(parts)):
+        words = " ".join(parts)
+        forms += [words, words + "s", words + "es", words.removesuffix("s")] if " " in text else [words]
+    for form in dict.fromkeys(forms):
+        yield from _literal(haystack, form, "-" if "-" in form else "", exact=False)
+
+
+def _written_as_code(haystack: Haystack, match: Match) -> bool:
+    word = haystack.text[match.start : match.end]
+    return word.isupper() or haystack.text[match.start - 1 : match.start] == "`" or haystack.text.startswith("(", match.end)
+
+
+def _find_identifier(name: Name, haystack: Haystack, reach: Reach) -> Iterator[Match]:
+    *qualifiers, last = QUALIFIER.split(name.text)
+    if name.kind is Kind.CONCEPT or not (last and qualifiers and qualifiers[-1]):
+        yield from _find_word(name.spellings, haystack, reach)
+        return
+    owner = qualifiers[-1]
+    for spelling in name.spellings:
+        yield from _literal(haystack, spelling, "")
+    for separator in (".", "::", "->", "#"):
+        for match in _literal(haystack, owner + separator + last, "", exact=reach is Reach.EXACT):
+            yield match._replace(exact=False)
+    distinctive = not _is_plain(last)
+    if not distinctive and _is_plain(owner) and (reach is Reach.EXACT or last.islower()):
+        return
+    distance = _NEARBY_CHARACTERS["prose" if reach >= Reach.NOTES else "code"]
+    for match in _find_word((last,), haystack, reach if distinctive else Reach.NEAR):
+        before = haystack.text[max(match.start - distance, 0) : match.start]
+        other_owner = re.search(r"(\w+)(?:\.|::)$", before[-80:])
+        if other_owner and other_owner[1][0].isupper():
+            continue
+        # A lower-case owner is a package or a variable, which the definition does not repeat.
+        if (distinctive and owner[0].islower()) or (
+            (distinctive or match.exact) and any(True for _ in Haystack(before + haystack.text[match.start : match.end + 200]).wholes(owner))
+        ):
+            yield match._replace(exact=False)
+
+
+def _find_flag(name: Name, haystack: Haystack, reach: Reach) -> Iterator[Match]:
+    for spelling in name.spellings:
+        yield from _literal(haystack, spelling, "-")
+    bare = name.text.lstrip("-")
+    compound = len(name_parts(bare)) > 1
+    if compound or reach is Reach.NEAR:
+        # Option parsers are often given a flag's name as a string, without its dashes.
+        for quote in "\"'`":
+            yield from _literal(haystack, quote + bare + quote, "", exact=False)
+    if compound and reach is not Reach.EXACT:
+        yield from (match._replace(exact=False) for match in _find_word((bare,), haystack, Reach.NEAR))
+
+
+def _find_commit(name: Name, haystack: Haystack, reach: Reach) -> Iterator[Match]:
+    longest, text = max(name.spellings, key=len).lower(), haystack.text
+    start = text.find(name.core)
+    while start >= 0:
+        run = _HEX_RUN.match(text, start)
+        if run and not text[start - 1 : start].isalnum() and (longest.startswith(run[0]) or run[0].startswith(longest)):
+            yield Match(start, run.end(), run[0] in name.spellings)
+        start = text.find(name.core, start + 1)
+
+
+def _find_version(name: Name, haystack: Haystack, reach: Reach) -> Iterator[Match]:
+    for spelling in dict.fromkeys([*name.spellings, name.core, "v" + name.core]):
+        for match in _literal(haystack, spelling, "."):
+            if not re.match(r"-(?:alpha|beta|rc|pre|dev)", haystack.text[match.end : match.end + 6]):
+                yield match._replace(exact=spelling in name.spellings)
+
+
+def _find_url(name: Name, haystack: Haystack, reach: Reach) -> Iterator[Match]:
+    for match in _literal(haystack, name.core, "-"):
+        if not re.match(r"[/.]\w", haystack.text[match.end : match.end + 2]):
+            yield match
+
+
+def _find_reference(name: Name, haystack: Haystack, reach: Reach) -> Iterator[Match]:
+    if not NUMBERED.fullmatch(name.text):
+        for exact, spelling in [*((True, each) for each in name.spellings), (False, name.core)]:
+            yield from _literal(haystack, spelling, "-" if "/" in spelling else "", exact)
+        return
+    for match in _literal(haystack, name.core, "."):
+        before = haystack.lower[max(match.start - 16, 0) : match.start]
+        colour_or_entity = before.endswith((": #", ":#", "&#")) and haystack.text.startswith(";", match.end)
+        if re.search(r"(?:#|\b(?:pr|mr|issue|request)[ -]|/(?:pull|issues)/)$", before) and not colour_or_entity:
+            yield Match(match.start - before.endswith("#"), match.end, True)
+
+
+def _find_path(name: Name, haystack: Haystack, reach: Reach) -> Iterator[Match]:
+    own, text = parts_of(name.text), haystack.text
+    for spelling in name.spellings if " " in name.text or not own else ():
+        yield from _literal(haystack, spelling, "-")
+    is_folder = name.text.endswith("/") or "." not in name.core
+    # In a big history, a path's last parts alone may well belong to another file.
+    n_needed = name.n_telling if reach is not Reach.EXACT else max(name.n_telling, min(len(own), 3))
+    for start in haystack.wholes(name.core, joiners="-.") if own else ():
+        end = start + len(name.core)
+        leading = _PATH_BEFORE.match(text[max(start - 400, 0) : start][::-1])
+        written = (leading[0][::-1] if leading else "") + name.core
+        seen = parts_of(written)
+        looks_like_a_path = len(seen) > 1 or text[start - 1 : start] == "/" or text[end : end + 1] in ("/", "\\", "`")
+        if is_folder and not looks_like_a_path and _is_plain(name.core):
+            continue
+        if (len(seen) >= n_needed and ends_with(name.full, seen)) or (
+            ends_with(seen, own) and (len(own) > 1 or len(name.full) == 1)
+        ):
+            yield Match(end - len(written), end, written in name.spellings or seen == own)
+
+
+_FINDERS = {
+    Kind.PATH: _find_path,
+    Kind.FLAG: _find_flag,
+    Kind.COMMIT: _find_commit,
+    Kind.VERSION: _find_version,
+    Kind.URL: _find_url,
+    Kind.REFERENCE: _find_reference,
+}

@@ -1,0 +1,65 @@
+"""What is ordinary English, and how names split into words."""
+
+import re
+from bisect import bisect_left
+from functools import cache, lru_cache
+from pathlib import Path
+
+
+def word_set(words: str) -> frozenset[str]:
+    """The words of a text that lists them."""
+    return frozenset(words.split())
+
+
+FUNCTION_WORDS = word_set("""
+    a about above after again against all also am an and any are as at be because been before being below between both
+    but by can could did do does doing down during each either few for from further had has have having he her here hers
+    him his how i if in into is it its itself just let lets may me might more most must my no nor not now of off on once
+    one only or other our ours out over own same shall she should so some such than that the their them then there these
+    they this those through to too under until up us very via was we were what when where whether which while who whom
+    why will with within without would yet you your yours
+""")
+
+_TRADE_WORDS = word_set("""
+    admin api app apps arg args async auth backend boolean changelog cleanup cli codebase commit committed config
+    configs ctx db debug dev diff dir doc docs email env err fallback filename filesystem frontend func hardcode id ids
+    impl info init inline lookup metadata middleware multi namespace non offline online param params plugin pre prod re
+    readme rebase refactor repo repos runtime schema setup src struct subdirectory timeout timestamp todo tmp un url util
+    utils webhook website workaround workflow workspace worktree
+""")
+
+_PART = re.compile(r"[A-Z]+(?![a-z]{2})s?\d*(?![a-z])|[A-Z]?[a-z]+\d*|\d+|[^\W\d_A-Za-z]+")
+_FOLDED = bytes.maketrans(bytes(range(65, 91)), bytes(range(97, 123)))
+_NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalnum())
+
+
+@cache
+def _english() -> list[str]:
+    return Path(__file__).with_name("english.txt").read_text(encoding="ascii").split()
+
+
+@lru_cache(maxsize=1 << 15)
+def is_everyday(word: str) -> bool:
+    """Whether a word is in an everyday dictionary, or is everyday among programmers."""
+    word = word.lower()
+    words = _english()
+    index = bisect_left(words, word)
+    return words[index : index + 1] == [word] or word in _TRADE_WORDS or word.removesuffix("s") in _TRADE_WORDS
+
+
+def name_parts(name: str) -> list[str]:
+    """The words of a name in any case style, in lower case."""
+    if not name.isascii():
+        spaced = "".join(f" {b}" if a.islower() and b.isupper() else b for a, b in zip(" " + name, name, strict=False))
+        return re.findall(r"[^\W_]+", spaced.lower())
+    return [part.lower() for part in _PART.findall(name)]
+
+
+def is_unspaced(character: str) -> bool:
+    """Whether a character belongs to a script that puts no space between a word and what follows it."""
+    return character >= "\u2e80" or "\u0e00" <= character <= "\u0eff"
+
+
+def fold(data: bytes) -> bytes:
+    """UTF-8 text without ASCII capitals, spaces or punctuation. All spellings of an ASCII name fold alike."""
+    return data.translate(_FOLDED, _NOT_LETTERS)
