@@ -1,0 +1,1 @@
+"""Scores the product against labelled compactions. Run it with `make evaluate`."""

@@ -1,0 +1,59 @@
+"""Trials, and the figures that they add up to."""
+
+from collections.abc import Iterable
+from enum import Enum
+from math import sqrt
+from typing import NamedTuple
+
+from compactaudit.model import Share
+
+_Z = 1.96
+
+
+class Figure(Enum):
+    """Each figure's title and target, in the order printed."""
+
+    NAME_RECALL = "Name recall", 0.90
+    NAME_SURVIVAL = "Name survival", 0.97
+    STATEMENT_RECALL = "Statement recall", 0.80
+    PRECISION = "Statement precision", 0.60
+    LOST_CAUGHT = "Lost caught", 0.85
+    KEPT_CONFIRMED = "Kept confirmed", 0.85
+    LOST_REPORTED = "Lost statements reported", 0.50
+    PLANTED = "Planted rule losses reported", 0.90
+    GIVEN_LOST = "Lost caught, given the labelled words", None
+    GIVEN_KEPT = "Kept confirmed, given the labelled words", None
+    GIVEN_PLANTED = "Planted losses caught, given the labelled words", None
+
+    def __init__(self, title: str, target: float | None) -> None:
+        self.title, self.target = title, target
+
+
+class Trial(NamedTuple):
+    """One thing that the product got right or wrong."""
+
+    figure: Figure
+    passed: bool
+    file: str
+    line: int
+    text: str
+    part: str = ""
+    """The row of the figure's breakdown that it counts in, if there is one."""
+    detail: str = ""
+    """What the product said."""
+
+
+def share_of(trials: Iterable[Trial]) -> Share:
+    """The trials passed, out of all."""
+    outcomes = [trial.passed for trial in trials]
+    return Share(sum(outcomes), len(outcomes))
+
+
+def wilson(share: Share) -> tuple[float, float]:
+    """The 95% Wilson score interval of a share."""
+    part, whole = share
+    if not whole:
+        return 0.0, 1.0
+    centre = (part + _Z**2 / 2) / (whole + _Z**2)
+    margin = _Z * sqrt(part * (whole - part) / whole + _Z**2 / 4) / (whole + _Z**2)
+    return max(centre - margin, 0.0), min(centre + margin, 1.0)
