@@ -1,0 +1,1 @@
+"""Finds the names and statements of a conversation."""
