@@ -47,12 +47,12 @@ def pick_format(format: Format | None, output: Path | None) -> Format:
 
 
 def render(
-    audits: Sequence[Audit], format: Format, show: Iterable[Fate] = (), command: str = ""
+    audits: Sequence[Audit], format: Format, show: Iterable[Fate] = (), command: str | None = ""
 ) -> "str | RenderableType":
     """The report: a Rich renderable for text, and a finished document for every other format.
 
     `show` names fates whose items text and Markdown list in full; the other formats always hold every item.
-    `command` is passed to the text report, for the next steps that it suggests.
+    `command` holds the arguments to repeat in the commands that the text report suggests; `None` suggests none.
     """
     renderer = getattr(import_module(f"{__name__}.{format.value}"), f"render_{format.value}")
     arguments = {Format.TEXT: (show, command), Format.MARKDOWN: (show,)}.get(format, ())

@@ -6,6 +6,7 @@ from typing import Any
 import orjson
 
 from compactaudit.model import Audit, Evidence, Family, Item, KeptBy, Kind, Label, Tally
+from compactaudit.safety import clean
 
 FORMAT_VERSION = 1
 """Goes up when a field is removed or changes its meaning. New fields leave it alone."""
@@ -27,7 +28,7 @@ def _audit(audit: Audit) -> dict[str, Any]:
     return {
         "session": {
             "id": session.id,
-            "path": str(session.path),
+            "path": clean(session.path.as_posix()),
             "title": session.title,
             "project": session.project,
             "compactions": len(session.compactions),

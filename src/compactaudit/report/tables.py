@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from compactaudit.safety import clean
 
 # Where the list separator is a semicolon or a tab, a spreadsheet starts a new cell at one, and a new row at a newline.
-_FORMULA = re.compile(r"(?:^|(?<=[;\t\n]))(?=[ \xa0\u3000\"]*[=+\-@＝＋－＠])")
+_FORMULA = re.compile(r"""^(?=\s*[=+\-@＝＋－＠])|(?<=[;\t\n])(?=[ "]{0,40}(?:=|[+\-@][^\s(|]{0,200}[(|]))""")
 # Besides the syntax: `@name` and `#12` notify people and link issues on GitHub, and addresses become links.
 _SYNTAX = re.compile(r"[\\`*\[\]<>|~&$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=^\d)[.)](?= |$)|(?<=^\d\d)[.)](?= |$)")
 _LINKED = re.compile(r"((?:\b(?:https?|ftp)://|\bwww\.|(?<!\w)[@#](?=\w))[^\s`]*[\w/])")

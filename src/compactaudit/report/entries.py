@@ -1,0 +1,80 @@
+"""Writes items on a terminal page, briefly or in full."""
+
+from collections.abc import Iterable
+
+from compactaudit.matching.haystack import around
+from compactaudit.model import Audit, Compaction, Family, Fate, Item
+from compactaudit.report.page import TONES, Page, Span
+from compactaudit.report.phrases import FATE_WORDS, Fact, facts, location, loss_facts, marks, quoted, said_by, verdict
+
+_MARGIN = 4
+_TERM_WIDTH = 11
+
+
+def write_brief(page: Page, item: Item, compaction: Compaction, with_fate: bool = True) -> None:
+    """A lost item in a few lines."""
+    if item.family is Family.NAME:
+        fate = [(FATE_WORDS[item.fate], TONES[item.fate])] if with_fate else []
+        about = [(item.text, "bold"), (f"{item.kind}, {said_by(item, 1)}", "dim"), *fate]
+        page.write(*dotted(about), lead=_id(item), most=3)
+        _quote_around_name(page, item)
+    else:
+        about = [(item.kind, "bold"), (said_by(item, 1), "dim"), (verdict(item), TONES[item.fate])]
+        page.write(*dotted(about), lead=_id(item))
+        page.write(quoted(item.text), indent=_MARGIN, most=3)
+        for fact in loss_facts(item):
+            write_facts(page, [fact], most=1 if fact.term == "closest" else 2)
+        if item.fate is not Fate.UNCHECKED:
+            write_facts(page, [Fact("held by", location(each)) for each in item.evidence[:1]], most=1)
+    if found := marks(item, compaction):
+        page.write(("; ".join(found), "yellow"), indent=_MARGIN)
+
+
+def write_line(page: Page, item: Item) -> None:
+    """An item on one line."""
+    text = quoted(item.text) if item.family is Family.STATEMENT else item.text
+    page.write((f"{item.kind}, line {item.lines[0] if item.lines else '?'}: ", "dim"), text, lead=_id(item), most=1)
+
+
+def write_full(page: Page, item: Item, compaction: Compaction) -> None:
+    """An item with all its evidence. Nothing is cut."""
+    name = [(item.text, "bold")] if item.family is Family.NAME else []
+    about = [*name, (item.kind, "dim" if name else "bold"), (verdict(item), TONES[item.fate])]
+    page.write(*dotted(about), lead=_id(item))
+    if not name:
+        page.write(quoted(item.text), indent=_MARGIN)
+    write_facts(page, facts(item, compaction))
+
+
+def write_listings(page: Page, audit: Audit, show: Iterable[Fate]) -> None:
+    """Every item of each of these fates."""
+    for fate in dict.fromkeys(show):
+        items = audit.having(fate)
+        page.heading(f"Every item {FATE_WORDS[fate]}", f"{len(items):,}" if items else "none")
+        for item in items:
+            write_full(page, item, audit.compaction)
+            page.gap()
+
+
+def write_facts(page: Page, found: Iterable[Fact], most: int | None = None) -> None:
+    """Facts under an item, with their terms in a column."""
+    for term, text in found:
+        page.write(text, lead=(f"{term} ".ljust(_TERM_WIDTH), "dim"), indent=_MARGIN, most=most)
+
+
+def dotted(spans: Iterable[Span]) -> list[Span]:
+    """The spans with a dot between each two."""
+    return [each for span in spans for each in ((" · ", "dim"), span)][1:]
+
+
+def _id(item: Item) -> Span:
+    return f"  {item.id}  ", "dim"
+
+
+def _quote_around_name(page: Page, item: Item) -> None:
+    spelling = next((each for each in (item.text, *item.spellings) if each in item.quote), "")
+    if not item.quote.replace(spelling, "").strip("`*-. "):
+        return
+    quote = around(item.quote, item.quote.find(spelling), page.width - _MARGIN - 2)
+    before, name, after = quoted(quote).partition(spelling) if spelling else (quoted(quote), "", "")
+    page.write(before, (name, "underline"), after, indent=_MARGIN, most=1)

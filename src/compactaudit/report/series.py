@@ -1,0 +1,108 @@
+"""What a report says about several compactions of one session."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from compactaudit.generations import Generations, Thread, follow
+from compactaudit.model import Audit, Family, Fate, Kind, Share
+from compactaudit.report.outline import FAMILIES, families
+from compactaudit.report.phrases import counted, duration, joined, moment
+
+CAPTION = "The share of items still in the context after this many compactions, of those old enough to meet that many."
+
+
+class Curve(NamedTuple):
+    """How one family or kind survived."""
+
+    which: Family | Kind
+    shares: list[Share]
+    """One for each of the series' `generations`."""
+
+
+class Series(NamedTuple):
+    """A session's items, followed from summary to summary."""
+
+    audits: Sequence[Audit]
+    followed: Generations
+
+    @classmethod
+    def of(cls, audits: Sequence[Audit]) -> "Series":
+        """Follow the items of these audits."""
+        return cls(audits, follow(audits))
+
+    def generations(self, most: int) -> list[int]:
+        """The first few generations."""
+        return list(range(1, min(self.followed.depth, most) + 1))
+
+    def curves(self, most: int) -> list[Curve]:
+        """Each family's survival, followed by that of its kinds."""
+        shown = {family for audit in self.audits for family in families(audit)}
+        kinds, generations = self.followed.kinds, self.generations(most)
+        return [
+            Curve(which, [self.followed.survival(which, generation) for generation in generations])
+            for family in FAMILIES
+            if family in shown
+            for which in (family, *(kind for kind in kinds if kind.family is family))
+        ]
+
+    def answer(self) -> str:
+        """The result over all the compactions. An item is counted at the one that lost it."""
+        threads = self.followed.threads
+        shown = {family for audit in self.audits for family in families(audit)}
+        lost = [
+            f"{sum(bool(each.loss) for each in part):,} of {counted(len(part), family)}"
+            for family in FAMILIES
+            if family in shown and (part := [each for each in threads if each.item.family is family])
+        ]
+        if not lost:
+            return f"Nothing was found to follow through the {len(self.audits):,} compactions."
+        again = self.followed.said_again.part
+        return f"{counted(len(self.followed.compactions), 'compaction')} dropped {joined(lost)}." + (
+            f" {again:,} of those came up again in the conversation." if again else ""
+        )
+
+    def timeline(self) -> list[list[str]]:
+        """A header, and a row for each compaction with the time and tokens since the one before."""
+        gaps = {gap.later.number: gap for gap in self.followed.gaps}
+        rows = [["No.", "Time (UTC)", "After", "Grew by", "Tokens", "Dropped", "Nowhere"]]
+        for audit in self.audits:
+            compaction, tally = audit.compaction, audit.tally
+            gap = gaps.get(compaction.number)
+            rows.append(
+                [
+                    str(compaction.number),
+                    moment(compaction.time).removesuffix(" UTC"),
+                    duration(gap.time) if gap and gap.time is not None else "-",
+                    f"{gap.tokens:,}" if gap and gap.tokens is not None else "-",
+                    f"{compaction.tokens_before:,}" if compaction.tokens_before else "-",
+                    f"{tally.dropped.part:,} of {tally.total:,}" if audit.size else "-",
+                    _nowhere(tally.count(Fate.NOWHERE), tally.count(Fate.UNCHECKED)) if audit.size else "-",
+                ]
+            )
+        return rows
+
+    def late_losses(self) -> list[Thread]:
+        """The statements that came through one compaction and were lost at a later one, most important first."""
+        late = [
+            each
+            for each in self.followed.threads
+            if each.loss and each.n_survived and each.item.family is Family.STATEMENT and not each.item.superseded_by
+        ]
+        return sorted(late, key=lambda each: (each.item.kind is not Kind.RULE, -each.item.weight))
+
+
+def history(thread: Thread) -> str:
+    """What each compaction made of an item."""
+    kept = [step.compaction for step in thread.steps if not step.survival.lost]
+    span = f"compaction {kept[0]}" if len(kept) == 1 else f"compactions {kept[0]} to {kept[-1]}" if kept else ""
+    parts = [
+        f"first said at line {thread.first_line}",
+        f"kept by {span}" if kept else "",
+        f"{thread.loss.survival} by compaction {thread.loss.compaction}" if thread.loss else "",
+        f"said again at line {thread.said_again}" if thread.said_again else "",
+    ]
+    return ", ".join(filter(None, parts))
+
+
+def _nowhere(known: int, unchecked: int) -> str:
+    return f"{known:,} to {known + unchecked:,}" if unchecked else f"{known:,}"

@@ -1,0 +1,236 @@
+"""The text report, for 80 columns."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+
+from compactaudit.model import LABELLABLE, Audit, Family, Fate, Share, Tally
+from compactaudit.report import costs, outline
+from compactaudit.report.entries import dotted, write_brief, write_facts, write_line, write_listings
+from compactaudit.report.page import TONES, Document, Page, Span, bar
+from compactaudit.report.phrases import Fact, quoted
+
+_TOP_STATEMENTS = 8
+_TOP_NAMES = 8
+_TOP_OF_EACH = 3
+"""In a list of incidents, and under each of several compactions."""
+_GENERATIONS = 4
+_BAR_WIDTH = 14
+_CONTINUATION = " `" if os.name == "nt" else " \\"
+_ARGUMENT = re.compile(r"""(?:--[a-z]+ )?(?:'[^']*'|"[^"]*"|\S)+""")
+
+
+def render_text(audits: Sequence[Audit], show: Iterable[Fate] = (), command: str | None = "") -> Document:
+    """The report on one compaction, or a compact one on several.
+
+    Items with a fate in `show` are listed in full. The suggested next commands repeat the arguments in `command`;
+    with `None` there are no suggestions.
+    """
+    listed = tuple(show)
+
+    def fill(page: Page) -> None:
+        for audit in audits[:1]:
+            page.write((outline.session_title(audit.session), "bold"), most=1)
+            if len(audits) == 1:
+                _write_one(page, audit, listed)
+            else:
+                _write_several(page, audits, listed)
+            write_sources(page, audits)
+            if command is not None:
+                _write_next_steps(page, audits, command)
+
+    return Document(fill)
+
+
+def write_sources(page: Page, audits: Sequence[Audit]) -> None:
+    """Where the audits looked, and what they had to leave out."""
+    page.heading("Where it looked", "as of the compaction" if len(audits) == 1 else "as of each compaction")
+    for source, where, detail in outline.places(audits):
+        page.write(where, (f" ({detail})" if detail else "", "dim"), lead=(source.ljust(9), "dim"), indent=2)
+    for warning in outline.warnings(audits):
+        page.write(warning, lead=("warning  ", "yellow"), indent=2)
+
+
+def _write_one(page: Page, audit: Audit, show: Sequence[Fate]) -> None:
+    page.write(*dotted((part, "dim") for part in outline.heading(audit)))
+    page.gap()
+    for sentence in outline.answer(audit):
+        page.write((sentence, "bold"))
+    _write_notices(page, [audit])
+    if sizes := outline.sizes(audit):
+        page.gap()
+        page.write(sizes)
+    _write_top(page, audit, outline.lost_statements(audit), _TOP_STATEMENTS, show)
+    _write_breakdown(page, audit)
+    _write_kinds(page, audit)
+    _write_top(page, audit, outline.lost_names(audit), _TOP_NAMES, show)
+    write_listings(page, audit, show)
+    _write_costs(page, audit)
+    _write_labels(page, audit.tally)
+
+
+def _write_notices(page: Page, audits: Sequence[Audit]) -> None:
+    for notice in outline.notices(audits):
+        page.write(notice, lead=("! ", "bold yellow"))
+
+
+def _write_top(page: Page, audit: Audit, selection: outline.Selection, most: int, show: Sequence[Fate]) -> None:
+    fates = {item.fate for item in selection.items}
+    if fates <= set(show):
+        return
+    top = selection.items[:most]
+    page.heading(selection.title, outline.extent(len(top), len(selection.items)))
+    for item in top:
+        write_brief(page, item, audit.compaction, with_fate=len(fates) > 1)
+        if item.family is Family.STATEMENT:
+            page.gap()
+
+
+def _write_breakdown(page: Page, audit: Audit) -> None:
+    rows: list[list[Span]] = []
+    for family in outline.families(audit):
+        whole, parts = outline.breakdown(audit, family)
+        rows += [[""] * 5] if rows else []
+        rows.append([(f"{family.capitalize()}s", "bold"), "", "", "", ""])
+        for margin, row in [*(("  ", row) for row in whole), *(("    ", row) for row in parts)]:
+            drawn = bar(row.share, _BAR_WIDTH), TONES.get(row.tone, "") if row.share.part else "dim"
+            figure = f"{row.share.part:,} of {row.share.whole:,}"
+            rows.append([margin + row.title, drawn, figure, row.share.percent, (row.detail, "dim")])
+    if rows:
+        page.gap()
+        page.table(rows, "<<>><", indent=0)
+
+
+def _write_kinds(page: Page, audit: Audit) -> None:
+    if not (kinds := outline.by_kind(audit)):
+        return
+    fates = outline.fate_columns(audit.tally)
+    rows: list[list[Span]] = [[("By kind", "bold"), *((title.rjust(6), "dim") for title in ("total", *fates))]]
+    for kind, tally in kinds.items():
+        counts = [(f"{n:,}", TONES[fate]) if (n := tally.count(fate)) else ("-", "dim") for fate in fates]
+        rows.append([f"  {kind}", f"{tally.total:,}", *counts])
+    page.gap()
+    page.table(rows, "<" + ">" * (len(fates) + 1), indent=0)
+
+
+def _write_costs(page: Page, audit: Audit) -> None:
+    if not audit.consequences:
+        return
+    page.heading("What followed")
+    incidents, redone = costs.incidents(audit), costs.work_redone(audit)
+    if len(incidents) > _TOP_OF_EACH:
+        page.write(f"{costs.incident_total(audit)} The first {_TOP_OF_EACH}:", indent=2)
+    for each, statement in incidents[:_TOP_OF_EACH]:
+        page.write((costs.TITLES[each.kind], "red" if each.kind == "breach" else "yellow"), indent=2)
+        lines = {each.line_before: statement, each.line_after: each.text}
+        write_facts(page, [Fact(f"line {line}", quoted(text)) for line, text in lines.items()], most=2)
+    if redone:
+        page.write(costs.redone_total(audit), indent=2)
+    for each in redone[:_TOP_OF_EACH]:
+        cost = f" (lines {each.line_before} and {each.line_after}, {each.tokens:,} tokens)"
+        room = page.width - len(cost) - 12
+        # The end of a path says the most.
+        text = "…" + each.text[3 - room :] if each.kind == "reread" and len(each.text) > room else each.text
+        page.write(text, (cost, "dim"), lead=("read " if each.kind == "reread" else "ran  ", "dim"), indent=4)
+
+
+def _write_labels(page: Page, tally: Tally) -> None:
+    if labels := outline.labels(tally):
+        page.gap()
+        page.write((f"Gone for good: {outline.gone_for_good(tally)}", "bold"))
+        page.write(labels, indent=2)
+
+
+def _write_several(page: Page, audits: Sequence[Audit], show: Sequence[Fate]) -> None:
+    from compactaudit.report.series import CAPTION, Series, history
+
+    series = Series.of(audits)
+    page.gap()
+    page.write((series.answer(), "bold"))
+    _write_notices(page, audits)
+    header, *rows = series.timeline()
+    page.gap()
+    page.table([[(title, "dim") for title in header], *rows], "><>>>>>", indent=0)
+    if curves := series.curves(_GENERATIONS):
+        table: list[list[Span]] = [["", *((f"after {n}", "dim") for n in series.generations(_GENERATIONS))]]
+        for which, shares in curves:
+            style = "bold" if isinstance(which, Family) else ""
+            table.append([(f"{which}s" if style else f"  {which}", style), *((_cell(s), style) for s in shares)])
+        page.heading("Survival by generation")
+        page.write((CAPTION, "dim"), indent=2)
+        page.table(table, "<" + ">" * len(curves[0].shares))
+    if late := series.late_losses():
+        page.heading("Kept at first, lost later", outline.extent(min(len(late), _TOP_OF_EACH), len(late)))
+    for thread in late[:_TOP_OF_EACH]:
+        page.write((f"{thread.item.kind}: ", "dim"), quoted(thread.item.text), indent=2, most=2)
+        page.write((history(thread), "dim"), indent=4)
+    for audit in audits:
+        _write_compact(page, audit)
+        write_listings(page, audit, show)
+    _write_labels(page, sum((audit.tally for audit in audits), Tally.of(())))
+
+
+def _cell(share: Share) -> str:
+    return f"{share.part}/{share.whole} {share.percent:>4}" if share.whole else "-"
+
+
+def _write_compact(page: Page, audit: Audit) -> None:
+    title, *details = outline.heading(audit)
+    page.gap()
+    page.write(*dotted([(title, "bold"), *((part, "dim") for part in details)]))
+    if not (parts := outline.families(audit)):
+        page.write(*outline.answer(audit), indent=2)
+    for family, tally in parts.items():
+        where = ", ".join(f"{n:,} {fate}" for fate in outline.DROPPED_FATES if (n := tally.count(fate)))
+        page.write(f"{tally.dropped} dropped{': ' if where else ''}{where}", lead=f"{family}s".ljust(12), indent=2)
+    for item in [*outline.lost_statements(audit).items, *outline.lost_names(audit).items][:_TOP_OF_EACH]:
+        write_line(page, item)
+    if followed := " ".join(filter(None, (costs.incident_total(audit), costs.redone_total(audit)))):
+        page.write(followed, lead="then".ljust(12), indent=2)
+
+
+def _next_steps(audits: Sequence[Audit]) -> list[tuple[str, str, str]]:
+    """Each command's name, its own options, and what it is for."""
+    last = audits[-1]
+    tally = last.tally
+    fate = next((fate for fate in reversed(outline.DROPPED_FATES) if tally.count(fate)), Fate.KEPT)
+    lost = any(outline.lost_statements(audit).items for audit in audits)
+    unlabelled = any(item.label is None for audit in audits for item in audit.having(*LABELLABLE))
+    steps = [
+        (len(audits) > 1, "audit", f"--compaction {last.compaction.number}", "one compaction in full"),
+        (lost, "rescue", "", "a brief to paste into the session"),
+        (unlabelled, "label", "", "say which losses matter"),
+        (len(audits) == 1 and tally.total > 0, "audit", f"--show {fate}", "the full list, with evidence"),
+        (True, "audit", "-o report.html", "a page to explore and share"),
+    ]
+    return [(name, options, purpose) for wanted, name, options, purpose in steps if wanted]
+
+
+def _write_next_steps(page: Page, audits: Sequence[Audit], arguments: str) -> None:
+    steps = _next_steps(audits)
+
+    def rows(given: str) -> list[tuple[str, str]]:
+        return [(" ".join(filter(None, ("compactaudit", name, given, own))), why) for name, own, why in steps]
+
+    fits = sum(max(map(len, column)) for column in zip(*rows(arguments), strict=True)) + 4 <= page.width
+    page.heading("Next")
+    page.table([[line, (why, "dim")] for line, why in rows(arguments if fits else "")], "<<")
+    if arguments and not fits:
+        page.write(("Give each the same arguments, as in:", "dim"), indent=2)
+        _write_command(page, rows(arguments)[0][0])
+
+
+def _write_command(page: Page, command: str) -> None:
+    """A command that can be pasted, continued over as many lines as it needs."""
+    lines = [" "]
+    for word in _ARGUMENT.findall(command):
+        if len(lines[-1]) + len(word) + 3 > page.width:
+            lines[-1] += _CONTINUATION
+            lines.append("   ")
+        lines[-1] += f" {word}"
+    for line in lines:
+        # A continuation with no space before it joins the halves of a word that no line can hold.
+        while len(line) > page.width:
+            page.table([[line[: page.width - 1] + _CONTINUATION[-1]]], "<", indent=0)
+            line = line[page.width - 1 :]
+        page.table([[line]], "<", indent=0)
