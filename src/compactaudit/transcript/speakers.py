@@ -15,7 +15,8 @@ HARNESS: Voice = (Speaker.HARNESS, Channel.HARNESS)
 
 _VOICE_OF_TAG = {
     **dict.fromkeys(["command-args", "bash-input"], TYPED),
-    **dict.fromkeys(["bash-stdout", "bash-stderr", "task-notification", "teammate-message", "ide_selection"], OUTPUT),
+    **dict.fromkeys(["bash-stdout", "bash-stderr", "ide_selection"], OUTPUT),
+    **dict.fromkeys(["task-notification", "agent-notification", "teammate-message"], OUTPUT),
     **dict.fromkeys(
         [
             "system-reminder",
