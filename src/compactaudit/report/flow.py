@@ -4,7 +4,8 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from compactaudit.model import LABELLABLE, Audit, Family, Fate, KeptBy, Label, Share, Tally
-from compactaudit.report.outline import DROPPED_FATES, FATE_WORDS, KEPT_BY_WORDS
+from compactaudit.report.outline import DROPPED_FATES
+from compactaudit.report.phrases import FATE_WORDS, KEPT_BY_WORDS
 
 WIDTH = 1040
 NODE_WIDTH = 10
@@ -25,7 +26,7 @@ class Node(NamedTuple):
     tone: str
     """The CSS class that colours it."""
     column: int
-    count: int
+    items: int
     y: float = 0
     height: float = 0
 
@@ -62,7 +63,7 @@ def lay_out(audit: Audit, family: Family) -> Flow:
     tally = audit.tally.only(family)
     nodes, links = _graph(audit, family, tally)
     scale = _TOTAL_HEIGHT / tally.total
-    placed = _place([node for node in nodes if node.count], scale)
+    placed = _place([node for node in nodes if node.items], scale)
     height = max(node.y + (node.height + max(node.height, _CAPTION_HEIGHT)) / 2 for node in placed.values())
     return Flow(list(placed.values()), _ribbons([link for link in links if link.items], placed), round(height + 2, 1))
 
@@ -103,9 +104,9 @@ def _place(nodes: list[Node], scale: float) -> dict[str, Node]:
             first = next(
                 placed[key] for fate in DROPPED_FATES if fate in LABELLABLE and (key := f"fate={fate}") in placed
             )
-            needed = sum(max(each.count * scale, _CAPTION_HEIGHT) + _GAP for each in nodes if each.column == 3)
+            needed = sum(max(each.items * scale, _CAPTION_HEIGHT) + _GAP for each in nodes if each.column == 3)
             floors[3] = max(min(first.y, floors[2] + _CAPTION_HEIGHT - needed), 0)
-        height = max(node.count * scale, _THINNEST)
+        height = max(node.items * scale, _THINNEST)
         room = max(height, _CAPTION_HEIGHT)
         placed[node.key] = node._replace(y=round(floors[node.column] + (room - height) / 2, 1), height=round(height, 1))
         floors[node.column] += room + _GAP
@@ -123,9 +124,9 @@ def _ribbons(links: list[_Link], nodes: dict[str, Node]) -> list[Ribbon]:
     arrived: defaultdict[str, int] = defaultdict(int)
 
     def edge(node: Node, used: defaultdict[str, int], items: int) -> tuple[float, float]:
-        top = node.y + node.height * used[node.key] / node.count
+        top = node.y + node.height * used[node.key] / node.items
         used[node.key] += items
-        return round(top, 1), round(top + max(node.height * items / node.count, 0.5), 1)
+        return round(top, 1), round(top + max(node.height * items / node.items, 0.5), 1)
 
     ribbons = []
     for link in links:

@@ -1,11 +1,27 @@
 """The HTML report: one file that loads nothing from outside."""
 
 from base64 import b64encode
+from collections.abc import Sequence
 from functools import cache
 from hashlib import sha256
 
+import orjson
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
+
+from compactaudit import model
+from compactaudit.model import LABELLABLE, Audit
+from compactaudit.report import costs, flow, outline, phrases, series
+from compactaudit.report.highlight import mark_summary
+
+_COLUMNS = ("id", "text", "family", "kind", "speaker", "line", "fate", "kept_by", "label", "facts")
+
+
+def render_html(audits: Sequence[Audit]) -> str:
+    """The page. It shows one compaction at a time, under a chart of all of them."""
+    template = environment().get_template("report.html.j2")
+    helpers = {"costs": costs, "flow": flow, "model": model, "outline": outline, "phrases": phrases, "series": series}
+    return template.render(helpers, audits=audits, mark_summary=mark_summary, table_data=_table_data, data=_data)
 
 
 @cache
@@ -24,3 +40,21 @@ def environment() -> Environment:
     templates.filters["sha256"] = lambda text: b64encode(sha256(text.encode()).digest()).decode()
     templates.filters["number"] = "{:,}".format
     return templates
+
+
+def _table_data(audit: Audit) -> Markup:
+    """Every item, for the page's script to build the table from."""
+    rows = [
+        (
+            *(item.id, item.text, item.family, item.kind, item.speaker, min(item.lines, default=None)),
+            *(item.fate, item.kept_by, item.label or ("unlabelled" if item.fate in LABELLABLE else "")),
+            [("fate", phrases.verdict(item)), *map(tuple, phrases.facts(item, audit.compaction))],
+        )
+        for item in audit.items
+    ]
+    return _data({"columns": _COLUMNS, "rows": rows})
+
+
+def _data(value: object) -> Markup:
+    """JSON that cannot end the script element that it stands in."""
+    return Markup(orjson.dumps(value, option=orjson.OPT_NON_STR_KEYS).decode().replace("<", "\\u003c"))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from compactaudit.model import Audit, Compaction, Family, Fate, Item
 from compactaudit.report import costs, outline
-from compactaudit.report.phrases import FATE_WORDS, Fact, cited, facts, loss_facts, marks, quoted, said_by, verdict
+from compactaudit.report.phrases import FATE_WORDS, Fact, brief_facts, facts, marks, quoted, said_by, verdict
 from compactaudit.report.tables import markdown_code as code
 from compactaudit.report.tables import markdown_table as table
 from compactaudit.report.tables import markdown_text as text
@@ -99,13 +99,7 @@ def _top(audit: Audit, selection: outline.Selection, most: int) -> Iterator[str]
 
 
 def _brief(item: Item, compaction: Compaction) -> str:
-    found = [
-        *([Fact("quote", quoted(item.quote))] if item.family is Family.NAME and item.quote != item.text else []),
-        *loss_facts(item),
-        *(Fact("evidence", cited(each)) for each in item.evidence[:1]),
-        *([Fact("comment", item.comment)] if item.comment else []),
-    ]
-    return _entry(item, "; ".join([said_by(item, 3), verdict(item), *marks(item, compaction)]), found)
+    return _entry(item, "; ".join([said_by(item, 3), verdict(item), *marks(item, compaction)]), brief_facts(item))
 
 
 def _entry(item: Item, about: str, found: Iterable[Fact]) -> str:

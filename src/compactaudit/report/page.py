@@ -83,7 +83,8 @@ class Page:
 
     def _cut(self, line: list[_Piece], room: int) -> list[_Piece]:
         mark = "..." if self._plain else "…"
-        kept, left = [], room - len(mark)
+        kept: list[_Piece] = []
+        left = room - len(mark)
         for text, style in line:
             if cell_len(text) >= left:
                 return [*kept, (chop_cells(text, max(left, 1))[0].rstrip() + mark, style)]

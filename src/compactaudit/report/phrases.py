@@ -135,11 +135,21 @@ def loss_facts(item: Item) -> list[Fact]:
     )
 
 
+def brief_facts(item: Item) -> list[Fact]:
+    """What a reader needs in order to judge a loss."""
+    return _present(
+        _quote(item),
+        *loss_facts(item),
+        *(Fact("evidence", cited(each)) for each in item.evidence[:1]),
+        Fact("comment", item.comment or ""),
+    )
+
+
 def facts(item: Item, compaction: Compaction) -> list[Fact]:
     """Everything known about an item, apart from its text, kind and fate."""
     return _present(
         Fact("said by", said_by(item)),
-        Fact("quote", quoted(item.quote) if item.quote and item.quote != item.text else ""),
+        _quote(item),
         Fact("also spelt", ", ".join(each for each in item.spellings if each != item.text)),
         *loss_facts(item),
         Fact("superseded", f"at line {item.superseded_by}" if item.superseded_by else ""),
@@ -149,6 +159,10 @@ def facts(item: Item, compaction: Compaction) -> list[Fact]:
         Fact("label", item.label or ""),
         Fact("comment", item.comment or ""),
     )
+
+
+def _quote(item: Item) -> Fact:
+    return Fact("quote", quoted(item.quote) if item.quote not in item.text else "")
 
 
 def _is_statement(item: Item) -> bool:

@@ -36,23 +36,18 @@ class Series(NamedTuple):
 
     def curves(self, most: int) -> list[Curve]:
         """Each family's survival, followed by that of its kinds."""
-        shown = {family for audit in self.audits for family in families(audit)}
-        kinds, generations = self.followed.kinds, self.generations(most)
-        return [
-            Curve(which, [self.followed.survival(which, generation) for generation in generations])
-            for family in FAMILIES
-            if family in shown
-            for which in (family, *(kind for kind in kinds if kind.family is family))
-        ]
+        rows: list[Family | Kind] = []
+        for family in self._families():
+            rows += [family, *(kind for kind in self.followed.kinds if kind.family is family)]
+        return [Curve(which, [self.followed.survival(which, n) for n in self.generations(most)]) for which in rows]
 
     def answer(self) -> str:
         """The result over all the compactions. An item is counted at the one that lost it."""
         threads = self.followed.threads
-        shown = {family for audit in self.audits for family in families(audit)}
         lost = [
             f"{sum(bool(each.loss) for each in part):,} of {counted(len(part), family)}"
-            for family in FAMILIES
-            if family in shown and (part := [each for each in threads if each.item.family is family])
+            for family in self._families()
+            if (part := [each for each in threads if each.item.family is family])
         ]
         if not lost:
             return f"Nothing was found to follow through the {len(self.audits):,} compactions."
@@ -89,6 +84,9 @@ class Series(NamedTuple):
             if each.loss and each.n_survived and each.item.family is Family.STATEMENT and not each.item.superseded_by
         ]
         return sorted(late, key=lambda each: (each.item.kind is not Kind.RULE, -each.item.weight))
+
+    def _families(self) -> list[Family]:
+        return [family for family in FAMILIES if any(family in families(audit) for audit in self.audits)]
 
 
 def history(thread: Thread) -> str:
