@@ -99,3 +99,26 @@ def draw(report, width=80, encoding="utf-8", colour=False):
     Console(file=file, width=width, force_terminal=colour, color_system=system).print(report, crop=False)
     file.flush()
     return file.buffer.getvalue().decode(encoding)
+
+
+HOSTILE = (
+    "=cmd() </script><script>window.hit=1</script><img src=x onerror=window.hit=1> <!-- [/bold] [link](x) ![i](x) "
+    "**b** `c` | @someone {{ 7 * 7 }}\n# Heading"
+)
+
+
+def hostile_audit(number=1):
+    """Markup of every sort, in every field that holds a transcript's text."""
+    evidence = Evidence("git", HOSTILE, HOSTILE, COMMIT)
+    fields = dict.fromkeys(("quote", "answers", "closest", "comment", "reason"), HOSTILE)
+    fields |= {"missing": (HOSTILE,), "spellings": (HOSTILE,), "evidence": (evidence,), "later": evidence}
+    items = [item(HOSTILE, Kind.RULE, **fields), item(HOSTILE + "x", fate=Fate.UNCHECKED, **fields)]
+    return audit(
+        items,
+        number,
+        session=Session(HOSTILE, Path("<img src=x>.jsonl"), HOSTILE, HOSTILE, (compaction(1), compaction(2))),
+        summary=HOSTILE,
+        looked=(Place("git", HOSTILE, HOSTILE),),
+        warnings=(HOSTILE,),
+        consequences=(Consequence("breach", HOSTILE, 1, 2, item=items[0].id), Consequence("rerun", HOSTILE, 1, 2, 9)),
+    )

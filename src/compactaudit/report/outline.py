@@ -84,7 +84,7 @@ def answer(audit: Audit) -> list[str]:
     if unchecked:
         sentences.append(f"{unchecked} could not be checked, and may {'also ' if nowhere else ''}be gone.")
     if not nowhere and not unchecked:
-        sentences.append(f"Git or the notes held them all{f', except {disk} only in a file on disk' if disk else ''}.")
+        sentences.append(f"Only a file on disk held {disk}." if disk else "Git or the notes held them all.")
     return sentences
 
 

@@ -2,7 +2,11 @@
 
 import os
 import re
+import shlex
 from collections.abc import Iterable, Sequence
+from itertools import chain, repeat
+
+from rich.cells import cell_len
 
 from compactaudit.model import LABELLABLE, Audit, Family, Fate, Share, Tally
 from compactaudit.report import costs, outline
@@ -16,8 +20,8 @@ _TOP_OF_EACH = 3
 """In a list of incidents, and under each of several compactions."""
 _GENERATIONS = 4
 _BAR_WIDTH = 14
-_CONTINUATION = " `" if os.name == "nt" else " \\"
-_ARGUMENT = re.compile(r"""(?:--[a-z]+ )?(?:'[^']*'|"[^"]*"|\S)+""")
+_CONTINUATION = "`" if os.name == "nt" else "\\"
+_ARGUMENT = re.compile(r"""(?:'[^']*'|"[^"]*"|\S)+""")
 
 
 def render_text(audits: Sequence[Audit], show: Iterable[Fate] = (), command: str | None = "") -> Document:
@@ -222,15 +226,23 @@ def _write_next_steps(page: Page, audits: Sequence[Audit], arguments: str) -> No
 
 def _write_command(page: Page, command: str) -> None:
     """A command that can be pasted, continued over as many lines as it needs."""
-    lines = [" "]
+    line = " "
     for word in _ARGUMENT.findall(command):
-        if len(lines[-1]) + len(word) + 3 > page.width:
-            lines[-1] += _CONTINUATION
-            lines.append("   ")
-        lines[-1] += f" {word}"
-    for line in lines:
-        # A continuation with no space before it joins the halves of a word that no line can hold.
-        while len(line) > page.width:
-            page.table([[line[: page.width - 1] + _CONTINUATION[-1]]], "<", indent=0)
-            line = line[page.width - 1 :]
-        page.table([[line]], "<", indent=0)
+        for piece, joiner in zip(_pieces(word, page.width - 6), chain(" ", repeat("")), strict=False):
+            if cell_len(line + joiner + piece) + 2 > page.width:
+                page.table([[line + joiner + _CONTINUATION]], "<", indent=0)
+                line = "   " if joiner else ""
+            line += joiner + piece
+    page.table([[line]], "<", indent=0)
+
+
+def _pieces(word: str, room: int) -> list[str]:
+    """An argument, cut to fit. A POSIX shell joins pieces that are quoted one by one."""
+    if cell_len(word) <= room or os.name == "nt":
+        return [word]
+    pieces = [""]
+    for character in "".join(shlex.split(word)):
+        if cell_len(shlex.quote(pieces[-1] + character)) > room:
+            pieces.append("")
+        pieces[-1] += character
+    return [shlex.quote(piece) for piece in pieces]
