@@ -185,7 +185,7 @@ class Store:
         if self._connection is None:
             # The default rollback journal, unlike a write-ahead log, can be read on a full or read-only disk.
             self._connection = sqlite3.connect(self.path, timeout=_WAIT_SECONDS, isolation_level=None)
-            self._connection.execute("PRAGMA synchronous = FULL")
+            self._connection.execute("PRAGMA synchronous = EXTRA")
         return self._connection
 
     def _has_table(self) -> bool:

@@ -1,0 +1,132 @@
+"""`compactaudit label`: say what the residue is."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from compactaudit.api import audit_session
+from compactaudit.cli.options import (
+    CompactionOption,
+    NotesOption,
+    RepoOption,
+    ScopeOption,
+    SessionArgument,
+    SummaryOption,
+    build_options,
+)
+from compactaudit.cli.terminal import emit, progress_bar, say, warn
+from compactaudit.errors import CompactAuditError, TranscriptError
+from compactaudit.labelling.export import export_records, stored_records
+from compactaudit.labelling.spreadsheet import read_verdicts
+from compactaudit.labelling.store import Store
+from compactaudit.labelling.verdicts import Verdict, parse_assignment, store_verdicts
+from compactaudit.model import Audit, Options, Scope
+from compactaudit.report.phrases import counted
+from compactaudit.transcript.locate import find_session
+
+
+def command(
+    session: SessionArgument = None,
+    assignments: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="ID=LABEL", help="Label one item. The label 'none' clears it. Repeatable."),
+    ] = None,
+    sheet: Annotated[
+        Path | None,
+        typer.Option("--import", metavar="FILE.csv", help="Take labels and comments from an edited CSV report."),
+    ] = None,
+    export: Annotated[
+        Path | None,
+        typer.Option(
+            "--export",
+            metavar="FILE",
+            help="Write every stored label, or SESSION's, to a .csv or .json file ('-' prints CSV). "
+            "Works after the transcript is deleted.",
+        ),
+    ] = None,
+    compaction: CompactionOption = "last",
+    summary: SummaryOption = None,
+    repo: RepoOption = None,
+    notes: NotesOption = None,
+    scope: ScopeOption = Scope.CONVERSATION,
+) -> None:
+    """Go through what git and the notes did not hold, one key for each item.
+
+    The labels are deliberation, instruction, recoverable, artefact and noise. The first two count as gone for good.
+    Each is saved as you give it, and the next run resumes where you stopped.
+
+    Example: compactaudit label --set k3f9a2bq=noise
+    """
+    if sum([bool(assignments), sheet is not None, export is not None]) > 1:
+        raise CompactAuditError("--set, --import and --export do not combine. Pass one of them.")
+    options = build_options(compaction, summary, repo, notes, scope)
+    if export is not None:
+        _export(session, export)
+    elif sheet is not None:
+        _import(session, options, sheet)
+    elif assignments:
+        verdicts = [parse_assignment(assignment) for assignment in assignments]
+        _store(verdicts, _audit(session, options))
+    else:
+        from compactaudit.labelling.screen import require_terminal, run_screen
+
+        require_terminal()
+        emit(run_screen(_audit(session, options), options))
+
+
+def _audit(session: str | Path | None, options: Options) -> list[Audit]:
+    with progress_bar() as progress:
+        audits = audit_session(session, options, progress)
+    warn(warning for audit in audits for warning in audit.warnings)
+    return audits
+
+
+def _store(verdicts: list[Verdict], audits: list[Audit]) -> None:
+    with Store() as store:
+        outcome = store_verdicts(verdicts, audits, store)
+    warn(outcome.warnings)
+    emit(f"{outcome.summary}\n")
+
+
+def _import(session: str | Path | None, options: Options, sheet: Path) -> None:
+    verdicts = read_verdicts(sheet)
+    if not verdicts:
+        emit("Nothing changed: no row has a label or a comment.\n")
+        return
+    named = sorted({verdict.session for verdict in verdicts if verdict.session})
+    if len(named) > 1:
+        raise CompactAuditError(
+            f"{sheet} has rows of {len(named)} sessions. Import one session's rows at a time. Nothing was changed."
+        )
+    if session is None and named:
+        # The newest session is not always the one that the sheet was made from.
+        with suppress(TranscriptError):
+            session = find_session(named[0])
+        if session is None:
+            raise CompactAuditError(f"{sheet} is about session {named[0]}, which was not found. Pass its transcript.")
+    numbers = {verdict.compaction for verdict in verdicts}
+    if None in numbers and len(numbers) > 1:
+        origin = next(verdict.origin for verdict in verdicts if verdict.compaction is None)
+        raise CompactAuditError(f"{origin}: its compaction is empty (fill it in). Nothing was changed.")
+    if None not in numbers and options.summary is None:
+        options = replace(options, compaction="all")
+    audits = _audit(session, options)
+    _store(verdicts, audits)
+    if named and named[0] != audits[0].session.id:
+        warn([f"{sheet} names session {named[0]}, and its labels went to session {audits[0].session.id}."])
+
+
+def _export(session: str | None, file: Path) -> None:
+    to_output, ending = str(file) == "-", file.suffix.lower()
+    if not to_output and ending not in (".csv", ".json"):
+        raise CompactAuditError(f"--export writes a .csv or .json file, or CSV to '-', not '{file}'.")
+    with Store() as store:
+        records = stored_records(store, session)
+    if not records:
+        raise CompactAuditError("No label is stored yet, so nothing was written. Run `compactaudit label` first.")
+    inputs = [store.path, *([Path(session)] if session else [])]
+    emit(export_records(records, as_json=ending == ".json"), None if to_output else file, protect=inputs)
+    say(f"Exported {counted(len(records), 'item')}.")
