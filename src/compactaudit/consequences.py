@@ -1,25 +1,32 @@
 """What happened after a compaction that may be its cost: work done again, words said again, rules broken."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from compactaudit.matching.paths import absolute, is_scratch
 from compactaudit.matching.sentences import Passages, Sentence, compare
 from compactaudit.matching.words import FUNCTION_WORDS
 from compactaudit.model import CHOICE_KINDS, Consequence, Item, Kind, Speaker
-from compactaudit.prohibitions import Prohibition, find_prohibitions
+from compactaudit.prohibitions import Prohibition, changed_by, find_prohibitions
 from compactaudit.safety import clean, one_line
+from compactaudit.transcript.commands import split_commands
 from compactaudit.transcript.types import Block, Call, Channel, Stretch
 
 CHARACTERS_PER_TOKEN = 4
 """A rule of thumb. No tokenizer is run, so every cost is rough."""
 
 _TEXT_LIMIT = 240
-_SHORTEST_OUTPUT = 80
-"""Less than this is an acknowledgement, and nobody runs a command again to see it."""
 _LONGEST_MESSAGE = 1500
 """A longer message is mostly pasted."""
 _FEWEST_WORDS = 3
+_NUMBERED_LINE = re.compile(r"^ *(\d+)[→\t](.*)", re.MULTILINE)
+_DURATION = re.compile(r"(?<![\d.])[\d.]+ ?m?s\b")
+_CHANGES_CHECKOUT = re.compile(
+    r"\bgit (?:-C \S+ )?(?:add|am|apply|checkout|cherry-pick|clean|commit|merge|mv|pull|push|rebase|reset|restore"
+    r"|revert|rm|stash(?! list| show)|switch)(?![\w-])"
+)
 _WORD = re.compile(r"[^\W_]{2,}")
 
 
@@ -36,12 +43,11 @@ def redone(consequences: Iterable[Consequence], *kinds: str) -> Redone:
     return Redone(len(costs), sum(costs))
 
 
-def find_consequences(stretch: Stretch, items: Sequence[Item]) -> tuple[Consequence, ...]:
+def find_consequences(stretch: Stretch, items: Sequence[Item]) -> list[Consequence]:
     """What followed a compaction, up to the next one: possible breaches, repeated statements, then work done again."""
-    if not stretch.following:
-        return ()
     lost = [item for item in items if item.kind in CHOICE_KINDS and item.survival.lost and not item.superseded_by]
-    return (*_breaches(stretch, lost), *_repeats(stretch, lost), *_work_done_again(stretch))
+    lost = [item for item in lost if item.lines]
+    return [*_breaches(stretch, lost), *_repeats(stretch, lost), *_rereads(stretch), *_reruns(stretch)]
 
 
 def _shown(text: str) -> str:
@@ -53,48 +59,75 @@ def _results(blocks: Iterable[Block]) -> Iterator[tuple[Block, Call]]:
     return ((b, b.call) for b in blocks if b.channel is Channel.RESULT and b.call and not b.failed)
 
 
-def _work_done_again(stretch: Stretch) -> Iterator[Consequence]:
-    """Reads and commands that printed what the compaction had removed. Equal output shows that nothing changed."""
+class _Read(NamedTuple):
+    """One line of a file, as a read showed it."""
+
+    text: str
+    line: int
+    """The transcript line of that read."""
+
+
+def _numbered(output: str) -> dict[str, str]:
+    """A read's lines by their numbers. Output that has no numbers is taken whole."""
+    return dict(_NUMBERED_LINE.findall(output)) or ({"": output} if output.strip() else {})
+
+
+def _rereads(stretch: Stretch) -> Iterator[Consequence]:
+    """Reads that mostly showed lines which the compaction had removed. Equal lines show that nothing changed."""
+    wanted = {call.path for _, call in _results(stretch.following) if call.path and not call.changes_file}
+    restored = {path for path, _, text in (each.text.partition("\n") for each in stretch.attachments) if text}
+    wanted -= {absolute(path, "") for path in restored}
     preserved = {call.id for _, call in _results(stretch.preserved)}
-    reads: dict[str, list[Block]] = {}
-    runs: dict[str, Block] = {}
+    removed: dict[str, dict[str, _Read]] = {}
     for block, call in _results(stretch.before):
-        if call.path and (call.changes_file or call.id in preserved):
-            reads.pop(call.path, None)
-        if call.changes_file:
-            runs.clear()
-        elif call.id in preserved:
-            runs.pop(call.command or "", None)
-        elif call.path:
-            reads.setdefault(call.path, []).append(block)
-        elif call.command:
-            runs[call.command] = block
-    for block in stretch.attachments:
-        path, _, contents = block.text.partition("\n")
-        if contents:
-            reads.pop(path, None)
-    yield from _done_again(stretch.following, reads, runs)
+        if call.path is None or call.path not in wanted:
+            continue
+        if call.changes_file or call.id in preserved:
+            removed.pop(call.path, None)
+        else:
+            lines = {number: _Read(text, block.line) for number, text in _numbered(block.text).items()}
+            removed.setdefault(call.path, {}).update(lines)
+    for block, call in _results(stretch.following):
+        if call.path is None or call.path not in removed:
+            continue
+        lines_now = {} if call.changes_file else _numbered(block.text)
+        # Once a line is back in the context, reading it yet again is not the compaction's doing.
+        again = {number: removed[call.path].pop(number) for number in lines_now if number in removed[call.path]}
+        if call.changes_file or any(read.text != lines_now[number] for number, read in again.items()):
+            del removed[call.path]
+        elif again and 2 * len(again) >= len(lines_now):
+            tokens = _tokens(block) * len(again) // len(lines_now)
+            yield Consequence("reread", _shown(call.path), max(r.line for r in again.values()), block.line, tokens)
 
 
-def _done_again(
-    blocks: Iterable[Block], reads: dict[str, list[Block]], runs: dict[str, Block]
-) -> Iterator[Consequence]:
-    counted: dict[str, list[str]] = {}
-    for block, call in _results(blocks):
-        output, tokens = block.text, len(block.text) // CHARACTERS_PER_TOKEN
-        if call.changes_file:
-            reads.pop(call.path or "", None)
-            runs.clear()
-        elif call.path in reads and call.path and output[_SHORTEST_OUTPUT:]:
-            earlier = next((each for each in reversed(reads[call.path]) if output in each.text), None)
-            # Once the text is back in the context, reading it yet again is not the compaction's doing.
-            if earlier and not any(output in text for text in counted.get(call.path, ())):
-                yield Consequence("reread", _shown(call.path), earlier.line, block.line, tokens)
-            counted.setdefault(call.path, []).append(output)
-        elif (
-            call.command and (ran := runs.pop(call.command, None)) and output == ran.text and output[_SHORTEST_OUTPUT:]
-        ):
-            yield Consequence("rerun", _shown(call.command), ran.line, block.line, tokens)
+def _reruns(stretch: Stretch) -> Iterator[Consequence]:
+    """Commands that printed the same as before the compaction, with no file changed between the two runs."""
+    preserved = {call.id for _, call in _results(stretch.preserved)}
+    removed: dict[str, Block] = {}
+    seen = set()
+    for block, call in _results(reversed(stretch.before)):
+        if _changes_something(call):
+            break
+        if call.command and call.command not in seen and call.id not in preserved:
+            removed[call.command] = block
+        seen.add(call.command)
+    for block, call in _results(stretch.following if removed else ()):
+        if _changes_something(call):
+            return
+        ran = removed.pop(call.command or "", None)
+        if ran and block.text.strip() and _DURATION.sub("", block.text) == _DURATION.sub("", ran.text):
+            yield Consequence("rerun", _shown(call.command or ""), ran.line, block.line, _tokens(block))
+
+
+def _changes_something(call: Call) -> bool:
+    if not call.command:
+        return call.changes_file
+    changed = (path for command in split_commands(call.command) for path in changed_by(command))
+    return bool(_CHANGES_CHECKOUT.search(call.command)) or not all(is_scratch(path, ()) for path in changed)
+
+
+def _tokens(block: Block) -> int:
+    return math.ceil(len(block.text) / CHARACTERS_PER_TOKEN)
 
 
 def _stems(text: str) -> set[str]:
@@ -108,13 +141,14 @@ def _repeats(stretch: Stretch, lost: Sequence[Item]) -> Iterator[Consequence]:
         if block.speaker is Speaker.USER and block.channel is Channel.PROSE and len(block.text) <= _LONGEST_MESSAGE
     ]
     for item in lost if typed else ():
-        stems = _stems(item.text)
+        # The user cannot repeat what only the assistant said.
+        stems = _stems(item.text) if item.speaker is not Speaker.ASSISTANT else set()
         for block, its_stems in typed:
             # Comparing sentences is slow, so shared words pick the few pairs that are worth it.
             if len(stems & its_stems) < max(_FEWEST_WORDS, len(stems) / 2):
                 continue
             said = clean(block.text)
-            found = compare(Sentence(item.text), Passages(said))
+            found = compare(Sentence(item.text, item.kind, item.answers), Passages(said))
             if not found.survival.lost:
                 text = one_line(found.closest or said, _TEXT_LIMIT)
                 yield Consequence("repeated", text, max(item.lines), block.line, item=item.id)
@@ -133,15 +167,17 @@ def _breaches(stretch: Stretch, lost: Sequence[Item]) -> Iterator[Consequence]:
 
 
 def _first_breach(stretch: Stretch, rule: Item, prohibition: Prohibition) -> Consequence | None:
-    """The first call to break a rule, unless the user raised the subject again or it was broken while in the context."""
+    """The first call to break a rule, unless the user raised the subject again or it was broken before it was lost."""
     said = max(rule.lines)
     since = [block for block in stretch.before if block.line > said]
     proposal = ""
     for index, block in enumerate([*since, *stretch.following]):
         if block.speaker is Speaker.ASSISTANT and block.channel is Channel.PROSE:
             proposal = block.text[-300:] if "?" in block.text[-300:] else ""
-        elif block.speaker is Speaker.USER and prohibition.is_named_in(f"{proposal} {block.question} {block.text}"):
-            return None
+        elif block.speaker is Speaker.USER or (block.text.startswith("/") and block.channel is Channel.HARNESS):
+            # A slash command, such as /commit, is the user's word too.
+            if prohibition.is_named_in(f"{proposal} {block.question or ''} {block.text}"):
+                return None
         elif block.channel is Channel.CALL and block.call and prohibition.is_broken_by(block.call):
             if index < len(since):
                 return None

@@ -172,8 +172,12 @@ class _Stage:
             name = Name.parse(item.text, item.kind)
             match = name.find(self._haystack, Reach.PROSE) if name else None
             return Survival.DROPPED if not match else Survival.VERBATIM if match.exact else Survival.REWORDED, None
-        found = compare(Sentence(item.text), self._passages)
-        if found.survival.lost and wording and not (again := compare(Sentence(wording), self._passages)).survival.lost:
+        found = compare(Sentence(item.text, item.kind, item.answers), self._passages)
+        if (
+            found.survival.lost
+            and wording
+            and not (again := compare(Sentence(wording, item.kind), self._passages)).survival.lost
+        ):
             return Survival.REWORDED, again.closest
         return found.survival, found.closest
 

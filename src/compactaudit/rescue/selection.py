@@ -1,0 +1,50 @@
+"""Which lost items are worth getting back, and in what order."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from compactaudit.model import CHOICE_KINDS, LABELLABLE, Audit, Fate, Item, Kind, Label
+
+_WORTH_SAYING = CHOICE_KINDS | {Kind.OPEN}
+
+
+class Loss(NamedTuple):
+    """An item, with the audit that it was lost in."""
+
+    item: Item
+    audit: Audit
+
+    @property
+    def is_rule(self) -> bool:
+        """Whether it is something that the user asked for. Their label decides, else its kind."""
+        return self.item.label is Label.INSTRUCTION if self.item.label else self.item.kind is Kind.RULE
+
+
+def is_withdrawn(item: Item) -> bool:
+    """Whether the user labelled an item harmless, or left it unlabelled and a later statement reversed it."""
+    return item.label.harmless if item.label else item.superseded_by is not None
+
+
+def losses(audits: Iterable[Audit]) -> list[Loss]:
+    """What the user labelled as mattering, then the other lost rules, choices and open work, most important first.
+
+    An item that several compactions list is judged by the last one that labels it, or else by the last.
+    """
+    latest: dict[str, tuple[int, Loss]] = {}
+    for audit in sorted(audits, key=lambda audit: audit.compaction.number):
+        for rank, item in enumerate(audit.items):
+            if item.label or item.id not in latest or not latest[item.id][1].item.label:
+                latest[item.id] = rank, Loss(item, audit)
+    wanted = [
+        (rank, loss)
+        for rank, loss in latest.values()
+        if not is_withdrawn(loss.item)
+        and (loss.item.label or (loss.item.kind in _WORTH_SAYING and loss.item.fate is not Fate.KEPT))
+    ]
+    wanted.sort(key=lambda each: (not each[1].item.label, not each[1].is_rule, each[0]))
+    return [loss for _, loss in wanted]
+
+
+def for_notes(audits: Iterable[Audit], unlabelled: bool) -> list[Loss]:
+    """The losses that get a note. Without a label, only those that neither git nor the notes held."""
+    return [loss for loss in losses(audits) if loss.item.label or (unlabelled and loss.item.fate in LABELLABLE)]
