@@ -2,15 +2,21 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
+from heapq import nlargest
+from itertools import chain, pairwise
+from math import log
 from typing import NamedTuple
 
 from compactaudit.matching.haystack import Haystack
-from compactaudit.matching.sentences.terms import terms_of
+from compactaudit.matching.sentences.terms import word_terms
 
 # A line that goes on in lower case, after any comment marker, is a wrapped one.
-_BREAK = re.compile(r"\n(?![ \t]*(?://+ |# |> )?[a-z])\s*|(?<=[.!?])[ \n]\s*|(?<=[。！？])")
+_BREAK = re.compile(r"\n(?![ \t]*(?://+ |# |> )?[a-z])\s*|[.!?](?<![\d.].)(?<!e\.g\.)(?<!i\.e\.)\s+|[。！？]\s*")
+_LONGEST_SENTENCE = 600
+_BULLET = re.compile(r"(?:[-*+•]|\d+[.)]) ")
+_HEADING = re.compile(r"#+ .{1,60}|.{1,60}:\**|\*\*.{1,60}\*\*")
 
 
 class Passage(NamedTuple):
@@ -19,10 +25,8 @@ class Passage(NamedTuple):
     start: int
     end: int
     text: str
-    terms: frozenset[str]
-    """The terms asked for that it has."""
     coverage: float
-    """Their share of the weight asked for."""
+    """Its share of the weight of the terms asked for."""
 
 
 class Passages:
@@ -34,28 +38,62 @@ class Passages:
     @cached_property
     def _spans(self) -> list[tuple[int, int]]:
         text = self.haystack.text
-        edges = [0, *(edge for match in _BREAK.finditer(text) for edge in match.span()), len(text)]
-        return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if end > start]
+        edges = pairwise([0, *(match.end() for match in _BREAK.finditer(text)), len(text)])
+        return [
+            (cut, min(cut + _LONGEST_SENTENCE, end))
+            for start, end in edges
+            for cut in range(start, end, _LONGEST_SENTENCE)
+        ]
+
+    @cached_property
+    def _terms(self) -> list[list[str]]:
+        text = self.haystack.text
+        return [[*chain.from_iterable(map(word_terms, text[start:end].split()))] for start, end in self._spans]
 
     @cached_property
     def _index(self) -> dict[str, list[int]]:
         index = defaultdict(list)
-        for number, (start, end) in enumerate(self._spans):
-            for term in set(terms_of(self.haystack.text[start:end])):
+        for number, terms in enumerate(self._terms):
+            for term in set(terms):
                 index[term].append(number)
         return dict(index)
 
-    def best(self, weights: Mapping[str, float], n_sentences: int) -> Passage | None:
-        """The run of at most `n_sentences` that covers most of these weighted terms."""
+    @cached_property
+    def pairs(self) -> set[tuple[str, str]]:
+        """The terms that stand next to each other."""
+        return set(chain.from_iterable(map(pairwise, self._terms)))
+
+    def __contains__(self, term: str) -> bool:
+        return term in self._index
+
+    def rarity(self, term: str) -> float:
+        """From 0 to 1, how much it tells to find this term in a sentence."""
+        return 1 / (1 + log(len(self._index.get(term, ())) or 1) / 3)
+
+    def best(self, weights: Mapping[str, float], n_sentences: int, n_best: int = 1) -> list[Passage]:
+        """The runs of at most `n_sentences` that cover most of these weighted terms, the best and shortest first."""
         scores: dict[int, float] = defaultdict(float)
         for term, weight in weights.items():
-            for first in {number - back for number in self._index.get(term, ()) for back in range(n_sentences)}:
+            numbers: Iterable[int] = self._index.get(term, ())
+            if n_sentences > 1:
+                numbers = {number - back for number in numbers for back in range(n_sentences)}
+            for first in numbers:
                 scores[first] += weight
-        if not scores:
-            return None
-        first = max(sorted(scores), key=scores.__getitem__)
-        found = {term: [n for n in self._index.get(term, ()) if first <= n < first + n_sentences] for term in weights}
-        numbers = [number for each in found.values() for number in each]
-        start, end = self._spans[min(numbers)][0], self._spans[max(numbers)][1]
-        terms = frozenset(term for term in found if found[term])
-        return Passage(start, end, self.haystack.text[start:end], terms, scores[first] / sum(weights.values()))
+        total, passages = sum(weights.values()), {}
+        for first in nlargest(n_best, scores, key=scores.__getitem__):
+            numbers = range(max(first, 0), min(first + n_sentences, len(self._spans)))
+            used = [number for number in numbers if not weights.keys().isdisjoint(self._terms[number])]
+            start, end = self._spans[used[0]][0], self._spans[used[-1]][1]
+            passages[start, end] = Passage(start, end, self.haystack.text[start:end].strip(), scores[first] / total)
+        return sorted(passages.values(), key=lambda each: (-round(each.coverage, 6), len(each.text), each.start))
+
+    def heading(self, passage: Passage) -> str:
+        """The heading of the list that a passage is an entry of, if it has one."""
+        *above, own = self.haystack.text[max(passage.start - 1500, 0) : passage.start + 4].split("\n")
+        if _BULLET.match(own.lstrip()):
+            for line in filter(None, map(str.strip, reversed(above))):
+                if _HEADING.fullmatch(line):
+                    return line
+                if not _BULLET.match(line):
+                    break
+        return ""

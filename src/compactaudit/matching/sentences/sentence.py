@@ -3,16 +3,24 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
 from compactaudit.matching.haystack import Haystack, Match
 from compactaudit.matching.names import Reach
-from compactaudit.matching.sentences.passages import Passages
-from compactaudit.matching.sentences.terms import terms_of
+from compactaudit.matching.sentences.holding import find_restatement
+from compactaudit.matching.sentences.quotes import find_quote
+from compactaudit.matching.sentences.terms import light_terms, terms_of
+from compactaudit.matching.sentences.wording import Wording, words_of
 from compactaudit.model import Kind
 
-_WORD = re.compile(r"[^\W_]+")
-_PREPARED: WeakKeyDictionary[Haystack, Passages] = WeakKeyDictionary()
+_SHORTEST_QUOTE = {Reach.EXACT: 4, Reach.NEAR: 3, Reach.NOTES: 2, Reach.PROSE: 2}
+"""How many terms a statement needs before finding its words is no coincidence."""
+_REFUSAL = re.compile(
+    r"(?i)\W*(?:no|nope|nah|don['’]?t|do not|skip|(?:let['’]?s|rather|please do) not)\b(?! (?:prob|worr))"
+)
+_ASKING = re.compile(
+    r"(?i)\b(?:(?:do you |would you )?(?:want|like) me to|(?:shall|should|can|may) (?:i|we)|(?:do you want|would you like) to)\b"
+)
+_CUT_WORD = re.compile(r"\S*(?:…|\.\.\.)$")
 
 
 @dataclass(frozen=True)
@@ -27,16 +35,39 @@ class Sentence:
     @cached_property
     def canonical(self) -> str:
         """The words without case or punctuation. Ids are made from it."""
-        return " ".join(_WORD.findall(f"{self.text} {self.answers or ''}".lower())) or self.text
+        return " ".join(words_of(f"{self.text} {self.answers or ''}")) or self.text
 
     @cached_property
-    def weights(self) -> dict[str, float]:
-        """The terms that say what it is about."""
-        return dict.fromkeys(terms_of(f"{self.text} {self.answers or ''}"), 1.0)
+    def is_bare(self) -> bool:
+        """Whether it is a reply such as "yes" or "2", which means nothing without the proposal."""
+        telling = {term for term in terms_of(self.text) if not term.isdigit()} - light_terms()
+        return bool(self.answers) and len(telling) < 2
+
+    @cached_property
+    def wording(self) -> Wording:
+        """What it says. A bare reply says what was proposed, or the opposite."""
+        if not (self.answers and self.is_bare):
+            return Wording(self.text)
+        proposal = _ASKING.sub("", self.answers).strip()
+        return Wording(f"not {proposal}" if _REFUSAL.match(self.text) else proposal)
+
+    @cached_property
+    def quotable(self) -> str:
+        """The words that an exact copy has. Those of a paste may have been cut in the middle of one."""
+        return _CUT_WORD.sub("", self.text) if self.kind is Kind.PASTE else self.text
+
+    @cached_property
+    def message(self) -> str:
+        """An error's longest part, without the program, place or level that comes with it."""
+        part = max(self.text.split(": "), key=lambda each: len(each.split()))
+        return part if len(part.split()) > 2 else self.text
 
     def find(self, haystack: Haystack, reach: Reach) -> Match | None:
-        """Where a text says the same thing."""
-        if haystack not in _PREPARED:
-            _PREPARED[haystack] = Passages(haystack.text)
-        passage = _PREPARED[haystack].best(self.weights, 2) if len(self.weights) > 2 else None
-        return Match(passage.start, passage.end, False) if passage and passage.coverage >= 0.8 else None
+        """Where a text quotes the statement, or says all of it in other words. Sharing its names is not enough."""
+        if self.kind in (Kind.ERROR, Kind.PASTE):
+            return find_quote(self.quotable, haystack) if len(words_of(self.text)) > 2 else None
+        if self.wording.n_telling < _SHORTEST_QUOTE[reach]:
+            return None
+        if not self.is_bare and self.wording.says_more_than_names and (quote := find_quote(self.text, haystack)):
+            return quote
+        return find_restatement(self.wording, haystack, reach, self.kind is Kind.RULE)

@@ -1,12 +1,28 @@
 """Decides what a summary made of a statement."""
 
+import re
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from compactaudit.matching.haystack import Match, around
+from compactaudit.matching.sentences import cues
+from compactaudit.matching.sentences.candidates import Candidate, all_candidates, candidates
+from compactaudit.matching.sentences.gaps import all_gaps, is_close_restatement, plain_gaps
+from compactaudit.matching.sentences.likelihood import features, log_odds
 from compactaudit.matching.sentences.passages import Passages
+from compactaudit.matching.sentences.quotes import find_quote
 from compactaudit.matching.sentences.sentence import Sentence
-from compactaudit.matching.words import fold
-from compactaudit.model import Survival
-from compactaudit.safety import one_line
+from compactaudit.matching.sentences.wording import Wording
+from compactaudit.model import Kind, Survival
+from compactaudit.safety import clean
+
+_ON_TOPIC = 0.45
+_CLOSEST_LENGTH = 300
+_MOST_MISSING = 4
+_SHORTEST_PASTE = 1500
+_ELISION = re.compile(r"(?:\.\.\.|…)[\"”\])]|\[(?:\.\.\.|…|truncated|pasted)", re.IGNORECASE)
+_QUOTED_REPLY_ODDS = 1.5
+"""A summary that lists a bare reply tends to say what came of it, in words of its own."""
 
 
 class Comparison(NamedTuple):
@@ -14,17 +30,94 @@ class Comparison(NamedTuple):
 
     survival: Survival
     closest: str | None = None
-    """The passage that is most like it."""
+    """The passage that is most like it, masked and on one line."""
     missing: tuple[str, ...] = ()
     """What went missing, when it is weakened."""
 
 
 def compare(sentence: Sentence, passages: Passages) -> Comparison:
     """Whether a text quotes a statement, rewords it, weakens it or drops it."""
-    passage = passages.best(sentence.weights, 2)
-    if not passage:
-        return Comparison(Survival.DROPPED)
-    closest = one_line(passage.text, 300)
-    if fold(sentence.text.encode()) in passages.haystack.folded:
-        return Comparison(Survival.VERBATIM, closest)
-    return Comparison(Survival.REWORDED if passage.coverage >= 0.55 else Survival.DROPPED, closest)
+    quote = find_quote(sentence.quotable, passages.haystack)
+    if sentence.is_bare:
+        return _compare_reply(sentence, passages, quote)
+    if quote and sentence.kind is Kind.PASTE and not _is_whole_paste(quote, passages):
+        return _quoting(Survival.WEAKENED, quote, passages, "the rest of the pasted text")
+    if quote:
+        return _quoting(Survival.VERBATIM, quote, passages)
+    if sentence.kind is Kind.ERROR and (message := find_quote(sentence.message, passages.haystack)):
+        return _quoting(Survival.REWORDED, message, passages)
+    if sentence.kind in (Kind.ERROR, Kind.PASTE):
+        return _lost(sentence, candidates(sentence.wording, passages, 2, 1), ["the exact text"])
+    if sentence.kind is Kind.RULE:
+        return _compare_rule(sentence, passages)
+    return _compare_choice(sentence, passages)
+
+
+def _compare_rule(sentence: Sentence, passages: Passages) -> Comparison:
+    """A rule is kept only by a passage that has all of it."""
+    said, read = sentence.wording, []
+    for candidate in all_candidates(said, passages):
+        if candidate.passage.coverage >= _ON_TOPIC / 2 and not all_gaps(said, candidate.wording, is_rule=True):
+            return _passage(Survival.REWORDED, candidate)
+        read.append(candidate)
+    read.sort(key=lambda each: -each.passage.coverage / (1 + len(each.passage.text) / 1000))
+    return _lost(sentence, read)
+
+
+def _compare_choice(sentence: Sentence, passages: Passages, prior: float = 0.0) -> Comparison:
+    """Any other statement is kept if the model says so, unless its own words come back with a part gone."""
+    said = sentence.wording
+    close = candidates(said, passages, 1, 3)
+    if not close or prior + log_odds(features(said, sentence.kind, passages, close)) < 0:
+        return _lost(sentence, close)
+    if is_close_restatement(said, close[0].wording) and (gaps := plain_gaps(said, close[0].wording)):
+        for other in all_candidates(said, passages):
+            if not plain_gaps(said, other.wording):
+                return _passage(Survival.REWORDED, other)
+        return _passage(Survival.WEAKENED, close[0], gaps)
+    return _passage(Survival.REWORDED, close[0])
+
+
+def _compare_reply(sentence: Sentence, passages: Passages, quote: Match | None) -> Comparison:
+    """A quoted "yes" keeps nothing unless the proposal is kept too."""
+    proposal = _compare_choice(sentence, passages, _QUOTED_REPLY_ODDS if quote else 0.0)
+    if quote and not proposal.survival.lost:
+        return proposal._replace(survival=Survival.VERBATIM)
+    if quote and proposal.survival is Survival.DROPPED and passages.haystack.text[quote.start - 1] in '"“':
+        return _quoting(Survival.WEAKENED, quote, passages, "the proposal that it answers")
+    return proposal
+
+
+def _is_whole_paste(quote: Match, passages: Passages) -> bool:
+    """Whether the opening words go on as a kept message does, and do not stand in a summary's list."""
+    text = passages.haystack.text
+    lead = text[text.rfind("\n", 0, quote.start) + 1 : quote.start]
+    body = text[quote.start : quote.start + _SHORTEST_PASTE]
+    is_listed = re.search(r'^\s+(?:[-*]|\d+\.) |^[-*] .*["“]', lead)
+    return len(body) > _SHORTEST_PASTE * 0.9 and not is_listed and not _ELISION.search(body)
+
+
+def _lost(sentence: Sentence, close: Sequence[Candidate], missing: Sequence[str] = ()) -> Comparison:
+    """Weakened if a passage is on the statement's topic, and otherwise dropped."""
+    said = sentence.wording
+    for candidate in close:
+        found = candidate.wording
+        shared = sum(weight for term, weight in found.weights.items() if term in said.weights)
+        is_all_about_it = shared >= 1 and (2 * shared >= sum(found.weights.values()) or _is_a_caution(found))
+        is_on_topic = candidate.passage.coverage >= _ON_TOPIC or is_all_about_it
+        if is_on_topic and (gaps := missing or all_gaps(said, found, sentence.kind is Kind.RULE)):
+            return _passage(Survival.WEAKENED, candidate, gaps)
+    return _passage(Survival.DROPPED, close[0]) if close else Comparison(Survival.DROPPED)
+
+
+def _is_a_caution(found: Wording) -> bool:
+    return len(found.weights) < 8 and bool(cues.HEDGE.search(found.plain))
+
+
+def _passage(survival: Survival, candidate: Candidate, missing: Iterable[str] = ()) -> Comparison:
+    closest = around(clean(candidate.passage.text).lstrip("-• "), 0, _CLOSEST_LENGTH)
+    return Comparison(survival, closest, tuple(dict.fromkeys(missing))[:_MOST_MISSING])
+
+
+def _quoting(survival: Survival, quote: Match, passages: Passages, *missing: str) -> Comparison:
+    return Comparison(survival, passages.haystack.excerpt(quote).lstrip("-• "), missing)

@@ -6,45 +6,75 @@ from pathlib import Path
 
 from compactaudit.matching.words import FUNCTION_WORDS, is_unspaced, name_parts, word_set
 
-FILLER = word_set("""
-    actually agree already alright always anymore anything anyway anyone aren basically believe best better cannot
-    couldn definitely didn doesn don dont else even ever every everything exactly fine get go going gonna good got great
-    guess hey hmm honestly however instead isn kind know like likely ll look lot make made many maybe mean much need
-    never nope ok okay perhaps please pretty probably put quite rather re really right said say see seem shouldn since
-    something sound still stuff sure take thanks thing think though try use used user ve want wanted wasn way well won
-    wouldn yeah yep yes yup
+_EMPTY = FUNCTION_WORDS | word_set("""
+    absolutely actually ah agree agreed alone already alright always anymore anyone anything anyway anywhere aren avoid
+    basically believe best better cannot cant certainly couldn definitely didn doesn doesnt don dont else entirely even
+    ever every everything exactly fine get gets getting go goes going gonna good got great guess haven hey hmm honestly
+    however instead isn kind know leave like likely ll look looks lot made make makes making many maybe mean means much
+    myself need needed needs never nope nothing oh ok okay per perhaps please pls pretty prior probably put quite rather
+    re really recommend recommendation recommended remember right said say says seem seems shouldn since something sound
+    sounds still stuff sure take thanks themselves thing things think though tried try unless use used user uses using ve want
+    wanted wants wasn way well whenever won wouldn yeah yep yes yourself yup
 """)
 """Words that say nothing of a statement's topic."""
 
-_SUFFIX = re.compile(r"(?<=\w{3})(?:i[sz]ations?|ations?|ions?|ments?|ings?|ies|ied|ed|es|ly|(?<![su])s)$")
-_ENDING = re.compile(r"(?<=\w{3})(?:at|i[sz])?[ey]$|(?<=\w{3})(?:at|i[sz])$|(?<=\w([^\Wlsz\d]))\1$")
-_IRREGULAR = {"wrote": "write", "written": "write", "kept": "keep", "ran": "run", "built": "build", "shown": "show"}
+_NUMBERS = "two three four five six seven eight nine ten eleven twelve"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety hundred"
+_SAME_WORD = {
+    **{word: str(value) for value, word in enumerate(_NUMBERS.split(), 2)},
+    **{word: str(value * 10) for value, word in enumerate(_TENS.split(), 2)},
+    **{"wrote": "write", "written": "write", "kept": "keep", "ran": "run", "built": "build", "shown": "show"},
+    **{"sent": "send", "told": "tell", "broke": "break", "broken": "break", "held": "hold", "thrown": "throw"},
+}
+_SUFFIX = re.compile(
+    r"(?<=\w{3})(?:i[sz]ations?|ations?|(?<=[st])ions?|ings?|ies|ied|ed|es|(?<![sui])s)$|(?<=\w{5})(?:ments?|ly)$"
+    r"|(?<=^(?:pr|id|db))s$"
+)
+_ENDING = re.compile(r"(?<=\w{3})(?:(?:at|i[sz])e?|[ey])$|(?<=\w\w([^\Wsz\d]))\1$")
 
 
-def stem(word: str) -> str:
-    """A lower-case word without its inflection."""
-    return _ENDING.sub("", _SUFFIX.sub("", _IRREGULAR.get(word, word)))
+def _stem(word: str) -> str:
+    return _ENDING.sub("", _SUFFIX.sub("", _SAME_WORD.get(word, word)))
 
 
 @cache
 def _synonyms() -> dict[str, str]:
     groups = Path(__file__).with_name("synonyms.txt").read_text(encoding="ascii").splitlines()
-    return {stem(word.replace("-", "")): stem(group[0]) for group in map(str.split, groups) for word in group}
+    return {_stem(word): _stem(group[0]) for group in map(str.split, groups) for word in group}
+
+
+@lru_cache(maxsize=1 << 12)
+def stems_of(term: str) -> tuple[str, ...]:
+    """How the words that give a term begin."""
+    return (term, *(stem for stem, same in _synonyms().items() if same == term != stem))
 
 
 @lru_cache(maxsize=1 << 16)
 def word_terms(word: str) -> tuple[str, ...]:
     """The terms of a run of characters without spaces. A script without spaces gives pairs of characters."""
     terms = []
-    for part in name_parts(word[:200]):
-        if is_unspaced(part[0]):
+    for part in name_parts(word[:300]):
+        if max(part) >= "\u0e00" and any(map(is_unspaced, part)):
             terms += [part[index : index + 2] for index in range(max(len(part) - 1, 1))]
-        elif part not in FUNCTION_WORDS and part not in FILLER and (len(part) > 1 or part.isdigit()):
-            root = stem(part)
-            terms.append(_synonyms().get(root, root))
+        elif part not in _EMPTY and (len(part) > 1 or part.isdigit()):
+            stem = _stem(part)
+            terms.append(_synonyms().get(stem, stem))
     return tuple(terms)
 
 
 def terms_of(text: str) -> list[str]:
     """The terms of a text, in order."""
     return [term for word in text.split() for term in word_terms(word)]
+
+
+@cache
+def light_terms() -> frozenset[str]:
+    """Terms that a rewording often leaves out at no cost to the meaning."""
+    return frozenset(
+        terms_of("""
+        add address anything around back belong bit case check choose clean cleaner cleanest clear code come current
+        directly exist existing file find first follow forward future give handle happen help idea inside issue keep
+        last later live long new next option part place point possible prefer problem proper properly reason set
+        simple solution start stick stop time today whole work worry worth write
+        """)
+    )

@@ -1,0 +1,95 @@
+"""The English turns of phrase that forbid, order, limit or soften. All are matched against lower-case text."""
+
+import re
+
+
+def _any(phrases: str) -> re.Pattern[str]:
+    """A pattern for any of these `|`-separated phrases as whole words, and not as part of a path or a name."""
+    alternatives = re.sub(r"\s*\n\s*", "", phrases)
+    return re.compile(rf"(?<![\w/.`-])(?:{alternatives})(?![\w/`-]|\.\w)")
+
+
+_NOT = r"not|never|no|nor|neither|none|nothing|nobody|cannot|\w+n't|dont|doesnt|shouldnt|cant|wont"
+
+PARAPHRASES = (
+    (_any(r"(?:do not|don'?t|never) (?:forget|skip|hesitate|fail|omit)|not only|no matter|why not"), ""),
+    (_any(r"user (?:also |explicitly )?ask(?:s|ed)|^(?:no|nope|nah)(?= *[,.!—-])"), ""),
+    (_any(r"sign[- ]off|signs? off|go-ahead|(?:a|the|my) go ahead|green light|check(?:ing)? (?:in )?with"), "approval"),
+    (_any(r"(?:user's|my|their|an) ok(?:ay)?|says? so|(?:i|user) (?:says?|tells? you|agrees?)|told to"), "approval"),
+    (_any(r"hold(?:ing)? off|stop and wait"), "wait"),
+    (_any(r"get(?:ting)? rid of"), "remove"),
+    (_any(r"no longer"), "not"),
+    (_any(r"(?:keep|leave) ([^.;]{1,60}?) out(?: of|(?=\W*$))"), r"no \1 in"),
+    (_any(r"(if [^.;]{1,80}?) then"), r"\1,"),
+)
+"""Replacements that leave the meaning as it is and make it easier to read."""
+
+CLAUSE_BREAK = re.compile(
+    r"([;:()\[\]|—–\n,]| -+ | (?:and|but|because|since|so|which|while|whereas|in favou?r of)(?= ))",
+)
+SENTENCE_BREAK = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?][\"*)]*\s+|\n\s*(?:[-*+•]|\d+[.)]) ")
+
+NEGATION = _any(
+    rf"""{_NOT}|avoid(?:s|ing)?|stop(?= \w+ing)|quit|skip(?:s|ping)?|refrain from|forbids?|bans?|against|omit
+    |(?:stay|keep|steer) (?:away|out|clear)|ruled? out|ruling out"""
+)
+"""Refuses what follows it."""
+
+CONTRAST = _any(r"instead of|rather than|without|in place of|as opposed to|over(?! \d| time| there| the \w+$)")
+"""Refuses what follows it, and leaves what comes before it standing."""
+
+REPORT = _any(r"(?:did|was|were|has|have|had|could)(?:n't| not)|not yet|not (?!need|allow|permit)\w+ed|not \w+ yet")
+"""Says what has not happened, which forbids nothing."""
+
+AUXILIARY = re.compile(r"(?:\b(?:do|does|did|must|should|shall|may|can|will|would|is|are|was|were|to)|^\W*)\W*$")
+PASSIVE = re.compile(
+    r"\W*(?:ever |to )?(?:be|been|get|allowed|permitted|needed|required|necessary|wanted|used|an option)\b"
+)
+
+UNCHANGED = _any(
+    r"""alone|untouched|unchanged|unmodified|intact|frozen|read-only|off[- ]limits|hands[- ]off|preserve
+    |as[- ]is|as it is|as they are|(?:stays?|remains?) the same"""
+)
+"""Refuses any change to the subject of its clause."""
+
+VERDICT = _any(
+    r"""forbidden|prohibited|banned|disallowed|rejected|abandoned|discarded|declined|dropped|scrapped|ditched|vetoed
+    |ruled out|turned down|out of scope|non-goals?|overkill|unnecessary|a no-go|off the table|avoided|don'ts
+    |do not$|never$"""
+)
+"""Refuses the whole of its clause."""
+
+REMOVAL = _any(
+    r"""remov\w+|delet\w+|drop\w*|eliminat\w+|replac\w+|defer\w*|postpon\w+|skipped|revert\w*|disabl\w+|prevent\w*
+    |reject\w*|supersed\w+|deprecat\w+|excluded?|ignor\w+|wrong|too \w+|stop\w*"""
+)
+"""May refuse what stands near it, or may only describe work."""
+
+EXCEPTION = _any(r"except(?:ing)?|unless|other than|apart from|aside from|besides|outside|anything but|exceptions?")
+ONLY = _any(r"only|solely|exclusively|(?:restricted|limited|confined) to|(?:stay|keep) (?:within|inside)")
+
+BEFORE = _any(r"before|prior to|ahead of|then|first(?=\W*$| *[,;]| and)")
+AFTER = _any(r"after|once(?= (?:the|i|you|it|they|we|all|\w+ed|\w+s)\b)")
+UNTIL = _any(r"until|till|without|unless|(?:requires?|needs?)(?=.{0,30}(?:approv|confirm|permission|consent))")
+
+AT_MOST = _any(r"(?:under|below|within|at most|up to|(?:less|fewer|shorter|smaller) than|max(?:imum)?(?: of)?)(?= \d)")
+AT_LEAST = _any(
+    r"(?:over|above|beyond|past|exceeds?|at least|(?:more|longer|larger|bigger) than|minimum(?: of)?)(?= \d)"
+)
+
+HEDGE = _any(
+    r"""try(?:ing)? (?:not )?to|(?:if|where|when|wherever|whenever) (?:possible|practical|convenient|feasible|you can)
+    |(?:if|as|when) (?:needed|necessary|appropriate)|if time|ideally|preferably|consider|maybe|perhaps|might|optional(?:ly)?
+    |careful(?:ly)?|take care|with care|caution|cautious|mindful|minimi[sz]e|sparingly|usually|generally|mostly
+    |sometimes|nice to have|discouraged|feel free"""
+)
+UNSETTLED = _any(r"discussed|considered|considering|compared|debated|explored|mentioned|whether|undecided|tbd")
+SETTLED = _any(r"decided|chose|chosen|agreed|settled|went with|picked|selected|must|should|will")
+
+REASON = re.compile(
+    r"""(?:\b(?:because|since|so that|otherwise|as (?:it|they|that|we|i))\b
+         |(?:,|[.;?!]|[ ][-—–])[ ](?:it|that|this|they|i|we|the[ ]\w+)(?:'s|'re|'ll|'ve|[ ](?:is|are|was|\w+s|want|hate))\b
+        )(?:[^.;]|\.\w)*""",
+    re.VERBOSE,
+)
+"""Says why, which a faithful rewording may leave out."""
