@@ -1,7 +1,7 @@
 """The conversation around an item, read again from the transcript."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -33,8 +33,12 @@ def locate(item: Item, haystack: Haystack) -> Match | None:
         for spelling in item.spellings or (item.text,):
             if match := Name.parse(spelling, item.kind).find(haystack, Reach.PROSE):
                 return match
-    # A statement's text has been put on one line and may be cut short, so its words are followed one by one.
-    words = item.text.removesuffix("…").split()
+    return follow_words(item.text, haystack)
+
+
+def follow_words(passage: str, haystack: Haystack) -> Match | None:
+    """Where a text has a passage that has been put on one line and may be cut short, or the start of it."""
+    words = passage.strip("…").split()
     best = None
     start = haystack.text.find(words[0]) if words else -1
     for _ in range(200):
@@ -77,13 +81,14 @@ class Conversation:
                 seen.add(block.line)
                 yield Mention(block.line, block.speaker, block.channel, self._haystack(index).text, match)
 
-    def lead_up(self, mention: Mention) -> tuple[Block, str] | None:
-        """The other party's last words before a mention, and their masked text."""
+    def lead_up(self, mention: Mention) -> Mention | None:
+        """The other party's last words before a mention. The match is empty, at their end."""
         wanted = Speaker.ASSISTANT if mention.speaker is Speaker.USER else Speaker.USER
         for index in reversed(range(self._on_line[mention.line][0])):
             block = self._blocks[index]
             if block.speaker is wanted and block.channel is Channel.PROSE:
-                return block, self._haystack(index).text
+                text = self._haystack(index).text
+                return Mention(block.line, block.speaker, block.channel, text, Match(len(text), len(text), True))
         return None
 
     @staticmethod
@@ -98,7 +103,7 @@ class Conversation:
         return self._masked[index]
 
 
-def read_conversations(audits: list[Audit]) -> dict[str, Conversation]:
+def read_conversations(audits: Sequence[Audit]) -> dict[str, Conversation]:
     """The conversation before each audit's compaction, by its key. It is empty where the transcript is gone."""
     conversations = {audit.compaction.key: Conversation() for audit in audits}
     for path in {audit.session.path for audit in audits}:

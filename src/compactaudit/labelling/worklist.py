@@ -7,11 +7,13 @@ from typing import NamedTuple
 from compactaudit.errors import CompactAuditError
 from compactaudit.labelling.apply import trace_item
 from compactaudit.labelling.store import Change, Field, Saved, Store, Subject
-from compactaudit.model import LABELLABLE, Audit, Fate, Item, Kind, Label, Options, Tally
+from compactaudit.model import LABELLABLE, Audit, Family, Fate, Item, Kind, Label, Options, Tally
 from compactaudit.safety import clean
 
 FATE_ORDER = (Fate.NOWHERE, Fate.UNCHECKED, Fate.DISK)
 """The residue comes first, then what might be residue, then what is only on disk."""
+
+Topic = Family | Kind | Fate | None
 
 
 @dataclass(eq=False, slots=True)
@@ -35,17 +37,16 @@ class Filter(NamedTuple):
     """Which entries are shown."""
 
     search: str = ""
-    kind: Kind | None = None
-    fate: Fate | None = None
+    topic: Topic = None
 
     def admits(self, item: Item) -> bool:
         """Whether an item is shown. The search is for part of its text or its whole id, in any case."""
         search = self.search.lower()
         found = search in item.text.lower() or search == item.id
-        return found and self.kind in (None, item.kind) and self.fate in (None, item.fate)
+        return found and self.topic in (None, item.kind, item.fate, item.family)
 
     def __str__(self) -> str:
-        return ", ".join(part for part in (self.kind, self.fate, self.search and f"“{self.search}”") if part)
+        return ", ".join(part for part in (self.topic, self.search and f"“{self.search}”") if part)
 
 
 class Worklist:
@@ -82,6 +83,17 @@ class Worklist:
     def unlabelled(self) -> list[Entry]:
         """The entries in the filter that have no label."""
         return [entry for entry in self.shown if entry.item.label is None]
+
+    def filters(self) -> dict[Filter, Tally]:
+        """Each family, kind and fate that the present search has items of, with their tally."""
+        found = [item for item in self.items if Filter(self.filter.search).admits(item)]
+        groups: dict[Topic, list[Item]] = {topic: [] for topic in (None, *Family, *Kind, *FATE_ORDER)}
+        for item in found:
+            for topic in (None, item.family, item.kind, item.fate):
+                groups[topic].append(item)
+        return {
+            Filter(self.filter.search, topic): Tally.of(items) for topic, items in groups.items() if items or not topic
+        }
 
     def move(self, steps: int) -> None:
         """Move the cursor, stopping at either end."""

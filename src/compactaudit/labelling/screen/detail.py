@@ -1,0 +1,175 @@
+"""Draws what a person needs to know in order to label one item."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import islice
+
+from rich.text import Text
+
+from compactaudit.labelling.context import Conversation, Mention, follow_words, locate
+from compactaudit.labelling.nearby import Neighbours
+from compactaudit.labelling.screen.frame import LABEL_TONES
+from compactaudit.labelling.screen.lines import column, hanging, marked, spread, window, wrapped
+from compactaudit.labelling.suggest import Suggester, Suggestion
+from compactaudit.matching.haystack import Haystack
+from compactaudit.model import Audit, Family, Fate, Item, Speaker
+from compactaudit.report.phrases import Fact, cited, facts, line_numbers, loss_facts, written_later
+from compactaudit.safety import one_line
+from compactaudit.transcript.types import Channel
+
+_TERM_WIDTH = 10
+_ROOMY = 24
+"""The height from which there is room for the words that led up to a mention, and for other mentions."""
+_MOST_OTHER_MENTIONS = 3
+_MOST_IN_FULL = 30
+_MESSAGE_LINES_IN_FULL = 300
+_CHANNEL_WORDS = {
+    Channel.CHOICE: "picking an option",
+    Channel.THINKING: "thinking",
+    Channel.CALL: "calling a tool",
+    Channel.RESULT: "output",
+    Channel.ATTACHMENT: "attachment",
+}
+
+
+class Dossier:
+    """What is known about the items of one audit, beyond the items themselves."""
+
+    def __init__(self, audit: Audit, conversation: Conversation) -> None:
+        self.audit, self.conversation = audit, conversation
+        self.neighbours = Neighbours(audit)
+        self.suggester = Suggester(audit.items)
+
+
+class Detail:
+    """One item, shown at one of its mentions."""
+
+    def __init__(self, item: Item, dossier: Dossier, turn: int = 0) -> None:
+        """`turn` counts through the mentions, and starts again after the last."""
+        self._item, self._dossier, self._turn = item, dossier, turn
+
+    @cached_property
+    def suggestion(self) -> Suggestion | None:
+        """The label that Enter would give."""
+        return self._dossier.suggester.suggest(self._item)
+
+    def fitted(self, width: int, height: int) -> list[Text]:
+        """The essentials, with the conversation taking the room that is left."""
+        roomy = height >= _ROOMY
+        gap = [Text()] if height > 12 else []
+        top = [*self._headline(width, 3 if roomy else 2), *self._verdict(width), *gap]
+        bottom = [*gap, *self._facts(width, 3 if roomy else 2)]
+        if height - len(top) - len(bottom) < 6:
+            bottom = [*gap, *self._facts(width, 1)]
+        room = max(height - len(top) - len(bottom), 3)
+        said = self._said(width, room, roomy)
+        return [*top, *said, *[Text()] * (room - len(said)), *bottom]
+
+    def in_full(self, width: int) -> list[Text]:
+        """Everything known about the item, then the messages that mention it."""
+        lines = [*self._headline(width, None), *self._verdict(width), Text()]
+        known = [*facts(self._item, self._dossier.audit.compaction), *self._near_misses()]
+        lines += _table([Fact("id", self._item.id), *known], width, None, _TERM_WIDTH + 2)
+        for index, mention in enumerate(self._mentions(_MOST_IN_FULL)):
+            if index == 0 and (earlier := self._dossier.conversation.lead_up(mention)):
+                lines += [Text(), _speaker(earlier), *window(earlier.text, earlier.match, width, 12)]
+            height = _MESSAGE_LINES_IN_FULL if index == 0 else 7
+            lines += [Text(), _speaker(mention), *window(mention.text, mention.match, width, height)]
+        return lines
+
+    def summary(self, width: int) -> list[Text]:
+        """The whole summary, with whatever in it is nearest to the item highlighted."""
+        text = Haystack(self._dossier.audit.summary or "This compaction left no summary.")
+        misses = [miss.text for miss in self._dossier.neighbours.nearest(self._item) if miss.place == "summary"]
+        nearest = misses[0] if misses else self._item.closest
+        return wrapped(marked(text.text, follow_words(nearest or "", text)), width)
+
+    def _mentions(self, most: int) -> list[Mention]:
+        return list(islice(self._dossier.conversation.mentions(self._item), most))
+
+    def _headline(self, width: int, most: int | None) -> list[Text]:
+        return wrapped(Text(" ".join(self._item.text.split()), "bold"), width, most)
+
+    def _verdict(self, width: int) -> list[Text]:
+        if label := self._item.label:
+            return [Text.assemble(column("labelled", _TERM_WIDTH), (label.value, f"bold {LABEL_TONES[label]}"))]
+        if not self.suggestion:
+            return [Text("no suggestion", "dim")]
+        label, reason = self.suggestion
+        return hanging(
+            column("suggested", _TERM_WIDTH), Text.assemble((label.value, LABEL_TONES[label]), f": {reason}"), width, 2
+        )
+
+    def _said(self, width: int, height: int, roomy: bool) -> list[Text]:
+        item = self._item
+        mentions = self._mentions(self._turn + 1 + (_MOST_OTHER_MENTIONS if roomy else 0))
+        if not mentions:
+            quote = Haystack(item.quote or item.text)
+            who = Text.assemble((item.speaker.value, "bold"), (f", {line_numbers(item.lines, 3)}", "dim"))
+            return [who, *window(quote.text, locate(item, quote), width, height - 1)]
+        mention = mentions.pop(self._turn % len(mentions))
+        above, below = [], []
+        if roomy and (earlier := self._dossier.conversation.lead_up(mention)):
+            above = [_speaker(earlier), *window(earlier.text, earlier.match, width, max(height // 8, 1)), Text()]
+        if roomy and mentions:
+            below = [Text(), *(_one_line(other, width) for other in mentions[-_MOST_OTHER_MENTIONS:])]
+        if height - len(above) - len(below) < 5:
+            above, below = [], []
+        others = [line for line in item.lines if line != mention.line]
+        also = Text(f"also {line_numbers(others, 2 if width < 60 else 5)}" if others else "said once", "dim")
+        room = height - len(above) - len(below) - 1
+        return [
+            *above,
+            spread(_speaker(mention), also, width),
+            *window(mention.text, mention.match, width, room),
+            *below,
+        ]
+
+    def _facts(self, width: int, most: int) -> list[Text]:
+        item, compaction = self._item, self._dossier.audit.compaction
+        later = f"{written_later(item.later, compaction)}: {cited(item.later)}" if item.later else ""
+        known = [
+            Fact("comment", item.comment or ""),
+            *loss_facts(item),
+            *self._near_misses(),
+            Fact("reversed", f"at line {item.superseded_by}" if item.superseded_by else ""),
+            Fact("unchecked", item.reason or ""),
+            *(Fact("held by", cited(each)) for each in item.evidence[:1]),
+            Fact("since", later or ("" if item.fate is Fate.UNCHECKED else "not found written down")),
+        ]
+        return _table(known, width, most, _TERM_WIDTH)
+
+    def _near_misses(self) -> list[Fact]:
+        if self._item.family is Family.STATEMENT:
+            return [] if self._item.closest else [Fact("closest", "nothing like it in the summary")]
+        misses = self._dossier.neighbours.nearest(self._item)
+        found = "; ".join(f"{miss.text} ({miss.place})" for miss in misses)
+        return [Fact("near miss", found or "none seen")]
+
+
+def _table(known: Sequence[Fact], width: int, most: int | None, term_width: int) -> list[Text]:
+    return [
+        line
+        for term, text in known
+        if text
+        for line in hanging(column(term, term_width), Text(" ".join(text.split())), width, most)
+    ]
+
+
+def _speaker(mention: Mention) -> Text:
+    who = "earlier summary" if mention.speaker is Speaker.SUMMARY else mention.speaker.value
+    how = f" {_CHANNEL_WORDS[mention.channel]}" if mention.channel in _CHANNEL_WORDS else ""
+    tone = "bold green" if mention.speaker is Speaker.USER else "bold cyan"
+    return Text.assemble((who, tone), (f"{how}, line {mention.line}", "dim"))
+
+
+def _one_line(mention: Mention, width: int) -> Text:
+    lead = Text.assemble(_speaker(mention), "  ")
+    start, end, _ = mention.match
+    before = " ".join(f"{mention.text[max(start - width, 0) : start]}.".split())[:-1]
+    room = max((width - lead.cell_len - (end - start)) // 2, 2)
+    before = f"…{before[1 - room :]}" if len(before) > room else before
+    after = one_line(f".{mention.text[end : end + width]}", width)[1:]
+    return spread(
+        Text.assemble(lead, before, (one_line(mention.text[start:end], width), "underline"), after), Text(), width + 2
+    )

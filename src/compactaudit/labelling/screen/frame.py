@@ -1,0 +1,131 @@
+"""Draws what surrounds the item: the tally, the list, the keys and the help."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from compactaudit.labelling.screen.lines import column, fitted, flowed, hanging, spread, wrapped
+from compactaudit.labelling.worklist import Entry, Worklist
+from compactaudit.model import Family, Label, Tally
+from compactaudit.report.outline import gone_for_good, heading, session_title
+from compactaudit.report.page import TONES
+from compactaudit.report.phrases import FATE_WORDS
+from compactaudit.safety import one_line
+
+LABEL_TONES = {
+    Label.DELIBERATION: "red",
+    Label.INSTRUCTION: "magenta",
+    Label.RECOVERABLE: "green",
+    Label.ARTEFACT: "cyan",
+    Label.NOISE: "blue",
+}
+LABEL_OF_KEY = {key: label for number, label in enumerate(Label, 1) for key in (label[0], str(number))}
+LIST_KEYS = (
+    *(("enter", "accept"), ("space", "skip"), ("b", "back"), ("u", "undo"), ("c", "comment"), ("/", "search")),
+    *(("f", "filter"), ("x", "clear"), ("*", "label all"), ("+", "add"), ("s", "summary"), ("v", "view")),
+    *(("tab", "next mention"), ("?", "help"), ("q", "quit")),
+)
+
+_MEANINGS = {
+    Label.DELIBERATION: "Reasoning that lived only here: a name weighed, an option rejected.",
+    Label.INSTRUCTION: "Something the user asked for that still holds.",
+    Label.RECOVERABLE: "Can be had again elsewhere: a version, a hash, a library's API.",
+    Label.ARTEFACT: "Another item under a different spelling.",
+    Label.NOISE: "Not a real thing.",
+}
+_ABOUT = (
+    "Deliberation and instruction count as gone for good, which is a range while anything is unlabelled or unchecked. "
+    "A suggestion counts only once you accept it. Every label is saved at once."
+)
+_HELP = (
+    ("enter", "Accept the suggested label."),
+    ("space  b", "Skip, go back. Also arrows, j, k, page keys, home and end."),
+    ("u  x", "Undo the last step. Clear this item's label."),
+    ("c", "Comment on this item."),
+    ("/  f  esc", "Search. Filter by kind or fate. Show everything again."),
+    ("*", "Give one label to everything unlabelled in the filter."),
+    ("+", "Add a name or sentence that the audit missed."),
+    ("s  v", "Read the summary. View this item and its messages in full."),
+    ("tab", "Show this item's next mention."),
+    ("q", "Quit. The next run resumes here."),
+)
+
+
+def losses(tally: Tally) -> str:
+    """What is gone for good, for each family that has something to label."""
+    parts = [(family, part) for family in (Family.STATEMENT, Family.NAME) if (part := tally.only(family)).total]
+    return ", ".join(f"{gone_for_good(part)} {family}{'s' * (part.gone_for_good[1] != 1)}" for family, part in parts)
+
+
+def progress(tally: Tally) -> str:
+    """How much is labelled."""
+    done = tally.labelled(*Label)
+    return f"{done.part:,} of {done.whole:,} labelled"
+
+
+def draw_header(worklist: Worklist, width: int) -> list[Text]:
+    """The session, and the live count of what is gone for good."""
+    audit = worklist.current.audit if worklist.current else worklist.audits[-1]
+    title = Text.assemble((heading(audit)[0], "bold"), (f" · {one_line(session_title(audit.session), 200)}", "dim"))
+    tally = Text.assemble(("gone for good: ", "dim"), (losses(worklist.tally) or "nothing", "bold"))
+    return [spread(title, tally, width)]
+
+
+def first_row(worklist: Worklist, height: int) -> int:
+    """The position of the entry at the top of the list. The cursor stays a third of the way down."""
+    return max(min(worklist.position - height // 3, len(worklist.shown) - height), 0)
+
+
+def draw_list(worklist: Worklist, width: int, height: int) -> list[Text]:
+    """The entries around the cursor."""
+    if not worklist.shown:
+        return wrapped(Text("Nothing matches. Esc shows everything." if worklist.items else "Nothing to label."), width)
+    top = first_row(worklist, height)
+    return [_row(entry, entry is worklist.current, width) for entry in worklist.shown[top : top + height]]
+
+
+def _row(entry: Entry, is_current: bool, width: int) -> Text:
+    item = entry.item
+    mark = (item.label[0], f"bold {LABEL_TONES[item.label]}") if item.label else ("·", "dim")
+    text = Text(one_line(item.text, 300), "dim" if item.label and not is_current else "")
+    room = width - 4
+    if item.kind == "path" and text.cell_len > room - (13 if width >= 40 else 0):
+        text = Text.assemble("…", text[1 - room + (13 if width >= 40 else 0) :], style=text.style)
+    text = spread(text, Text(f"{item.kind:>11}", "dim"), room) if width >= 40 else fitted(text, room)
+    if is_current:
+        text = Text(text.plain, "reverse")
+    return Text.assemble((">" if is_current else " ", "bold"), mark, ("'" if item.comment else " ", "yellow"), text)
+
+
+def item_title(entry: Entry | None) -> Text:
+    """An item's kind and fate."""
+    if entry is None:
+        return Text()
+    item = entry.item
+    weakened = ", weakened" if item.survival == "weakened" else ""
+    return Text.assemble((item.kind.value, "bold"), f"{weakened} · ", (FATE_WORDS[item.fate], TONES[item.fate]))
+
+
+def draw_label_keys(tally: Tally, width: int) -> list[Text]:
+    """Each label's key and count."""
+    keys = (
+        Text.assemble((label[0], "bold reverse " + tone), (f" {label}", tone), f" {tally.labelled(label).part:,}")
+        for label, tone in LABEL_TONES.items()
+    )
+    return flowed(keys, width)
+
+
+def draw_keys(keys: Sequence[tuple[str, str]], width: int) -> list[Text]:
+    """Keys with what they do."""
+    return flowed((Text.assemble((key, "bold"), (f" {action}", "dim")) for key, action in keys), width)
+
+
+def draw_help(width: int) -> list[Text]:
+    """What the labels mean and what each key does."""
+    lines = []
+    for label, tone in LABEL_TONES.items():
+        lines += hanging(Text(f"{label[0]} {label}".ljust(15), f"bold {tone}"), Text(_MEANINGS[label]), width)
+    lines += [*wrapped(Text(_ABOUT, "dim"), width), Text()]
+    for keys, action in _HELP:
+        lines += hanging(Text(column(keys, 15).plain, "bold"), Text(action), width)
+    return lines
