@@ -18,4 +18,4 @@ def audit_session(
     """
     options = options or Options()
     path = find_session(session, compacted=options.summary is None)
-    return apply_labels(audit_file(path, options, progress))
+    return apply_labels(audit_file(path, options, progress), options)

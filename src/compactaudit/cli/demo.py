@@ -3,12 +3,14 @@
 import os
 import shlex
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
 
+from compactaudit.api import audit_session
 from compactaudit.cli.options import CompactionOption, OutputOption, build_options
 from compactaudit.cli.terminal import emit, say, warn
 from compactaudit.errors import CompactAuditError
@@ -43,19 +45,27 @@ def command(
     if to is not None:
         emit(_unpack_with_commands(to))
         return
+    if label:
+        emit(_label(which))
+        return
     chosen = pick_format(format, output)
     with TemporaryDirectory(prefix="compactaudit-", ignore_cleanup_errors=True) as folder:
         audits = apply_labels(audit_sample(Path(folder), which))
     warn(warning for audit in audits for warning in audit.warnings)
-    if label:
-        from compactaudit.labelling.screen import run_screen
-
-        run_screen(audits)
-        return
     emit(render(audits, chosen), output)
     if chosen is Format.TEXT and output is None:
         for line in _NEXT_STEPS.split("\n"):
             say(line)
+
+
+def _label(which: int | str) -> str:
+    from compactaudit.labelling.screen import run_screen
+
+    # The screen reads the transcript and the repository again, so they stay until it closes.
+    with TemporaryDirectory(prefix="compactaudit-", ignore_cleanup_errors=True) as folder:
+        transcript, options = unpack(Path(folder))
+        options = replace(options, compaction=which)
+        return run_screen(audit_session(transcript, options), options)
 
 
 def _unpack_with_commands(folder: Path) -> str:
