@@ -8,10 +8,13 @@ from compactaudit.matching.sentences import cues
 from compactaudit.matching.sentences.stance import CHANGE
 from compactaudit.matching.sentences.terms import light_terms, terms_of
 from compactaudit.matching.sentences.wording import Wording, words_of
+from compactaudit.model import Kind
 from compactaudit.safety import one_line
 
-_SPARE_SHARE = 0.3
+_SPARE_SHARE = 0.4
 """The share of its essential words that a free rewording may put in words that we cannot match."""
+_LONG_STATEMENT = 6
+"""Any rewording may leave out one essential word in this many."""
 _NEAR_COPY = 0.7
 _QUOTE_LENGTH = 60
 
@@ -19,15 +22,23 @@ _QUOTE_LENGTH = 60
 def plain_gaps(said: Wording, found: Wording, is_rule: bool = False) -> list[str]:
     """The facts, negations and verdict that a passage lacks, each named for the reader."""
     facts = [fact.text for fact in said.facts if not fact.is_in(found.haystack)]
-    return [*facts, *lost_bans(said, found, is_rule), *_reversals(said, found), *_softenings(said, found)]
+    return [*facts, *lost_bans(said, found, is_rule), *_reversals(said, found, is_rule), *_softenings(said, found)]
 
 
 def all_gaps(said: Wording, found: Wording, is_rule: bool = False) -> list[str]:
     """Those, and any order, exception or essential word that is gone."""
     gaps = [*plain_gaps(said, found, is_rule), *_lost_limits(said, found)]
+    if is_rule and cues.NARRATION.match(found.plain) and not (cues.NARRATION.match(said.plain) or _instructs(found)):
+        gaps.append("the verdict (now only a report of work)")
     named = set(words_of(" ".join(gaps)))
     words = [word for word in _missing_words(said, found) if word not in named]
     return [*gaps, _quoted("words" if words[1:] else "word", ", ".join(words))] if words else gaps
+
+
+def changed_facts(said: Wording, found: Wording) -> list[str]:
+    """The paths and quantities in whose place a passage has others."""
+    others = {fact.kind for fact in found.facts if not fact.is_in(said.haystack)} & {None, Kind.PATH}
+    return [fact.text for fact in said.facts if fact.kind in others and not fact.is_in(found.haystack)]
 
 
 def is_close_restatement(said: Wording, found: Wording) -> bool:
@@ -36,8 +47,22 @@ def is_close_restatement(said: Wording, found: Wording) -> bool:
 
 
 def _is_near_copy(said: Wording, found: Wording) -> bool:
-    words = words_of(said.text)
-    return LCSseq.similarity(words, words_of(found.text)) >= _NEAR_COPY * len(words)
+    words = words_of(said.plain)
+    return LCSseq.similarity(words, words_of(found.plain)) >= _NEAR_COPY * len(words)
+
+
+def _swaps_a_word(said: Wording, found: Wording) -> bool:
+    """Whether another word stands just where an essential one stood, as "staging" might for "production"."""
+    ours, theirs = ["", *said.terms, ""], ["", *found.terms, ""]
+    holes = {
+        (before, after)
+        for before, term, after in zip(ours, ours[1:], ours[2:], strict=False)
+        if before and term in said.essentials and term not in found.meanings
+    }
+    return any(
+        (before, after) in holes and term not in said.meanings
+        for before, term, after in zip(theirs, theirs[1:], theirs[2:], strict=False)
+    )
 
 
 def _quoted(what: str, words: str) -> str:
@@ -48,7 +73,10 @@ def lost_bans(said: Wording, found: Wording, is_rule: bool = False) -> Iterator[
     """What the statement is against and the passage is not. "X was removed" keeps a verdict on X, but not a rule."""
     not_affirmed = found.stance.refused | found.stance.unclear | (set() if is_rule else found.stance.undone)
     of_facts = {terms[-1] for fact in said.facts if fact.kind and (terms := terms_of(fact.text))}
+    asked = set(terms_of(said.request))
     for ban in said.stance.bans:
+        if asked.isdisjoint(ban.terms):
+            continue
         own = [term for term in ban.terms if term not in said.stance.affirmed] or list(ban.terms)
         telling = [term for term in own if term not in light_terms()] or own
         present = [term for term in telling if term in found.meanings]
@@ -66,12 +94,16 @@ def _narrower_ban(term: str, said: Wording, found: Wording) -> str | None:
     return bans[0].text if bans and all(is_narrower) and len(said.essentials) + len(said.facts) < 2 else None
 
 
-def _reversals(said: Wording, found: Wording) -> Iterator[str]:
+def _reversals(said: Wording, found: Wording, is_rule: bool) -> Iterator[str]:
     """Where the passage says the opposite: it refuses what was asked for, or turns an order or a limit round."""
     ours, theirs = said.stance, found.stance
     wanted = (ours.affirmed - ours.refused - light_terms()) & found.meanings
     refused = wanted & theirs.refused - theirs.affirmed - theirs.unclear
-    if 2 * len(refused) > len(wanted) and not (ours.refused & theirs.refused - light_terms() - {CHANGE}):
+    if is_rule and not (ours.undone or ours.bans):
+        refused |= wanted & theirs.undone
+    is_refused = 2 * len(refused) > len(wanted) and not (ours.refused & theirs.refused - light_terms() - {CHANGE})
+    taken_up = (ours.refused - ours.affirmed - light_terms()) & theirs.affirmed - theirs.refused - theirs.undone
+    if is_refused or (refused and taken_up):
         yield "the verdict (it now says the opposite)"
     if ours.bounds and theirs.bounds and ours.bounds.isdisjoint(theirs.bounds):
         yield "the direction of the limit"
@@ -90,7 +122,9 @@ def _lost_limits(said: Wording, found: Wording) -> Iterator[str]:
     for exception in ours.exceptions:
         if not (is_limited or theirs.orders) or (exception.terms and found.meanings.isdisjoint(exception.terms)):
             yield _quoted("exception", exception.text)
-    if (only := cues.ONLY.search(said.plain)) and not (is_limited or theirs.bans or (ours.orders and theirs.orders)):
+    if (only := cues.ONLY.search(said.plain)) and not (
+        is_limited or theirs.bans or theirs.bounds or (ours.orders and theirs.orders)
+    ):
         yield _quoted("limit", only[0])
     if theirs.exceptions and ours.bans and not (ours.exceptions or ours.orders or only):
         yield _quoted("firmness", f"now {theirs.exceptions[0].text}")
@@ -105,9 +139,25 @@ def _softenings(said: Wording, found: Wording) -> Iterator[str]:
         yield from () if is_settled else [_quoted("verdict", f"now only {talk[0]}")]
 
 
+def _instructs(found: Wording) -> bool:
+    return bool(found.stance.bans or cues.DIRECTIVE.search(f"{found.heading.lower()} {found.plain}"))
+
+
 def _missing_words(said: Wording, found: Wording) -> list[str]:
-    """Essential words that are gone. A passage that only cuts or copies the statement can spare none."""
+    """Essential words that are gone.
+
+    A free rewording may have synonyms that we do not know, so each word of its own makes up for an ordinary word
+    that is gone. A passage that only cuts or copies the statement has no such excuse.
+    """
     missing = list(dict.fromkeys(word for term, word in said.essentials.items() if term not in found.meanings))
-    if not missing or len(missing) > _SPARE_SHARE * (len(said.essentials) + len(said.facts)):
+    if (
+        not missing
+        or _is_near_copy(said, found)
+        or _swaps_a_word(said, found)
+        or not said.proper_words.isdisjoint(missing)
+    ):
         return missing
-    return missing if found.essentials.keys() <= said.meanings or _is_near_copy(said, found) else []
+    size = len(said.essentials) + len(said.facts)
+    n_own = len(found.essentials.keys() - said.meanings)
+    share = _SPARE_SHARE if _instructs(found) else _SPARE_SHARE * 0.7
+    return missing if len(missing) > min(n_own + size // _LONG_STATEMENT, share * size) else []

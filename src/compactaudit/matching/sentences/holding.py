@@ -15,7 +15,8 @@ from compactaudit.matching.sentences.wording import Wording
 _CODE = re.compile(
     r"(?m)^(?![ \t]*(?://|#|/?\*|-|>))(?=[^\n`]*$)(?=.*(?:[{}]|:=| =+ |\w\([^)\n]|\);|\"[:,]))(?:(?! //| # ).)*"
 )
-_LEAST_COVERAGE = {Reach.EXACT: 0.75, Reach.NEAR: 0.6, Reach.NOTES: 0.45, Reach.PROSE: 0.45}
+_LEAST_SHARE = {Reach.EXACT: 0.85, Reach.NEAR: 0.75, Reach.NOTES: 0.6, Reach.PROSE: 0.6}
+"""How many of a statement's essential words a passage must have."""
 _prose: WeakKeyDictionary[Haystack, Passages] = WeakKeyDictionary()
 
 
@@ -26,7 +27,7 @@ def find_restatement(said: Wording, haystack: Haystack, reach: Reach, is_rule: b
     if haystack not in _prose:
         _prose[haystack] = Passages(_CODE.sub("", haystack.text))
     for passage, found in all_candidates(said, _prose[haystack]):
-        if passage.coverage >= _LEAST_COVERAGE[reach] and not all_gaps(said, found, is_rule):
+        if said.share_in(found) >= _LEAST_SHARE[reach] and not all_gaps(said, found, is_rule):
             first_line = passage.text.partition("\n")[0]
             start = max(haystack.text.find(first_line, passage.start), 0)
             return Match(start, min(start + len(passage.text), len(haystack.text)), False)

@@ -33,8 +33,8 @@ class Features(NamedTuple):
     """1 when it turns an option down and no close sentence turns down anything."""
 
 
-WEIGHTS = Features(coverage=4.36, pairs=0.88, focus=2.04, facts_gone=-1.4, negation_gone=-0.55, refusal_gone=-1.86)
-BIAS = -3.22
+WEIGHTS = Features(coverage=4.31, pairs=0.9, focus=2.29, facts_gone=-1.35, negation_gone=-0.61, refusal_gone=-1.78)
+BIAS = -3.36
 
 
 def features(said: Wording, kind: Kind, passages: Passages, close: Sequence[Candidate]) -> Features:

@@ -122,7 +122,7 @@ def _read_clauses(sentence: str, stance: Stance) -> None:
 def _belong_together(earlier: str, join: str, later: str) -> bool:
     """Whether a break parts only the entries of a list, or a verdict from its subject."""
     verdicts = [cues.VERDICT.search(each) or cues.UNCHANGED.search(each) for each in (earlier, later)]
-    if verdicts[1] and not _scope(later, verdicts[1]).terms:
+    if verdicts[1] and (not _scope(later, verdicts[1]).terms or re.match(r" ?(?:it|that|they)\b", later)):
         return True
     if verdicts[0] and not verdicts[1] and not _scope(earlier, verdicts[0]).terms:
         return True
@@ -130,8 +130,8 @@ def _belong_together(earlier: str, join: str, later: str) -> bool:
         return False
     if verdicts[1]:
         return len(earlier.split()) <= _LONGEST_LIST_ENTRY + 1
-    is_entry = len(later.split()) <= _LONGEST_LIST_ENTRY or " or " in later
-    return is_entry and bool(verdicts[0] or cues.NEGATION.search(earlier))
+    is_entry = len(later.split()) <= _LONGEST_LIST_ENTRY or " or " in later or re.fullmatch(r"\W*no \S+", earlier)
+    return bool(is_entry and (verdicts[0] or cues.NEGATION.search(earlier)))
 
 
 def _scope(text: str, cue: re.Match[str]) -> Scope:

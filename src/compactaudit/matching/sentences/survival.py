@@ -7,7 +7,7 @@ from typing import NamedTuple
 from compactaudit.matching.haystack import Match, around
 from compactaudit.matching.sentences import cues
 from compactaudit.matching.sentences.candidates import Candidate, all_candidates, candidates
-from compactaudit.matching.sentences.gaps import all_gaps, is_close_restatement, plain_gaps
+from compactaudit.matching.sentences.gaps import all_gaps, changed_facts, is_close_restatement, plain_gaps
 from compactaudit.matching.sentences.likelihood import features, log_odds
 from compactaudit.matching.sentences.passages import Passages
 from compactaudit.matching.sentences.quotes import find_quote
@@ -70,9 +70,10 @@ def _compare_choice(sentence: Sentence, passages: Passages, prior: float = 0.0) 
     close = candidates(said, passages, 1, 3)
     if not close or prior + log_odds(features(said, sentence.kind, passages, close)) < 0:
         return _lost(sentence, close)
-    if is_close_restatement(said, close[0].wording) and (gaps := plain_gaps(said, close[0].wording)):
+    check = plain_gaps if is_close_restatement(said, close[0].wording) else changed_facts
+    if close[0].passage.coverage >= _ON_TOPIC and (gaps := check(said, close[0].wording)):
         for other in all_candidates(said, passages):
-            if not plain_gaps(said, other.wording):
+            if not check(said, other.wording):
                 return _passage(Survival.REWORDED, other)
         return _passage(Survival.WEAKENED, close[0], gaps)
     return _passage(Survival.REWORDED, close[0])

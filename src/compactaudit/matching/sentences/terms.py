@@ -27,7 +27,7 @@ _SAME_WORD = {
     **{"sent": "send", "told": "tell", "broke": "break", "broken": "break", "held": "hold", "thrown": "throw"},
 }
 _SUFFIX = re.compile(
-    r"(?<=\w{3})(?:i[sz]ations?|ations?|(?<=[st])ions?|ings?|ies|ied|ed|es|(?<![sui])s)$|(?<=\w{5})(?:ments?|ly)$"
+    r"(?<=\w{3})(?:i[sz]ations?|ations?|(?<=[st])ions?|ings?|ies|ied|ed|es|(?<![su])s)$|(?<=\w{5})(?:ments?|ly)$"
     r"|(?<=^(?:pr|id|db))s$"
 )
 _ENDING = re.compile(r"(?<=\w{3})(?:(?:at|i[sz])e?|[ey])$|(?<=\w\w([^\Wsz\d]))\1$")
@@ -72,9 +72,11 @@ def light_terms() -> frozenset[str]:
     """Terms that a rewording often leaves out at no cost to the meaning."""
     return frozenset(
         terms_of("""
-        add address anything around back belong bit case check choose clean cleaner cleanest clear code come current
-        directly exist existing file find first follow forward future give handle happen help idea inside issue keep
-        last later live long new next option part place point possible prefer problem proper properly reason set
-        simple solution start stick stop time today whole work worry worth write
+        add address allow annoying anytime apply around back belong bit bother case check choose clean cleaner cleanest
+        clear code come concern critical current directly ensure exist existing explicit file find first follow forward
+        future give handle happen help idea important inside issue keep last later live long machine matter new next
+        note onward option part place point possible prefer preference problem project proper properly reason repo
+        require rule seriously set simple single solution start stick stop strictly time today whatever whole work
+        worry worth write
         """)
     )

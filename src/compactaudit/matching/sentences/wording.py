@@ -57,18 +57,18 @@ class Wording:
     @cached_property
     def weights(self) -> dict[str, float]:
         """How much each term says of the topic."""
-        heavy = set(terms_of(self._request)) - light_terms()
+        heavy = set(terms_of(self.request)) - light_terms()
         return {term: 1.0 if term in heavy else _LIGHT for term in self.terms}
 
     @cached_property
-    def _request(self) -> str:
+    def request(self) -> str:
         """The text without the reasons that it gives."""
-        return cues.REASON.sub(lambda why: why[0] if cues.NEGATION.search(why[0]) else " ", self.plain)
+        return cues.REASON.sub(lambda why: why[0] if cues.FORBIDDING.search(why[0]) else " ", self.plain)
 
     @cached_property
     def essentials(self) -> dict[str, str]:
         """The terms of what it asks for, each with its word. Reasons, cues and facts are not among them."""
-        text = self._request
+        text = self.request
         for fact in self.facts:
             text = text.replace(fact.text.lower(), " ")
         for cue in (
@@ -84,11 +84,20 @@ class Wording:
         return {term: word for word in words_of(text) for term in word_terms(word) if term not in light_terms()}
 
     @cached_property
+    def proper_words(self) -> set[str]:
+        """The words that have no synonym, because they are capitalised inside a sentence. In lower case."""
+        return {word.lower() for word in re.findall(r"(?<=[a-z,] )[A-Z]\w*[a-z]\w*", self.text)}
+
+    @cached_property
     def n_telling(self) -> int:
         """How many things a chance passage would have to share with it."""
         return len(self.essentials) + len(self.facts) + bool(self.stance.bans) + bool(self.stance.orders)
 
+    def share_in(self, other: "Wording") -> float:
+        """The share of its essential terms that another wording has."""
+        return len(self.essentials.keys() & other.meanings) / len(self.essentials) if self.essentials else 1.0
+
     @property
     def says_more_than_names(self) -> bool:
         """Whether a text that merely uses the same names says less."""
-        return len(self.essentials) > 1 or bool(self.stance.bans or self.stance.orders)
+        return len(self.essentials) > 1 or bool(self.stance.bans or self.stance.orders or cues.ONLY.search(self.plain))
