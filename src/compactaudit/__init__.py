@@ -1,1 +1,66 @@
-"""Find out what a Claude Code compaction dropped, and whether git or the notes still hold it."""
+"""Find out what a Claude Code compaction dropped, and whether git or your notes still hold it.
+
+The names below are the library. `docs/library.md` shows them in use.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from compactaudit.errors import CompactAuditError
+from compactaudit.model import (
+    Audit,
+    Compaction,
+    Evidence,
+    Family,
+    Fate,
+    Item,
+    KeptBy,
+    Kind,
+    Label,
+    Options,
+    Scope,
+    Session,
+    Share,
+    Speaker,
+    Survival,
+    Tally,
+)
+from compactaudit.version import __version__
+
+if TYPE_CHECKING:
+    from compactaudit.api import audit_session, trace_session
+    from compactaudit.transcript.locate import list_sessions
+
+__all__ = [
+    "Audit",
+    "CompactAuditError",
+    "Compaction",
+    "Evidence",
+    "Family",
+    "Fate",
+    "Item",
+    "KeptBy",
+    "Kind",
+    "Label",
+    "Options",
+    "Scope",
+    "Session",
+    "Share",
+    "Speaker",
+    "Survival",
+    "Tally",
+    "__version__",
+    "audit_session",
+    "list_sessions",
+    "trace_session",
+]
+
+_MODULE_OF = {"audit_session": "api", "trace_session": "api", "list_sessions": "transcript.locate"}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        # The pipeline is imported on first use, so that `list` and `--version` start quickly.
+        if name not in _MODULE_OF:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)

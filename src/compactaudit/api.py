@@ -1,5 +1,6 @@
 """The library's entry point, which the commands use too."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from compactaudit.audit import audit_file
@@ -19,3 +20,21 @@ def audit_session(
     options = options or Options()
     path = find_session(session, compacted=options.summary is None)
     return apply_labels(audit_file(path, options, progress), options)
+
+
+def trace_session(
+    text: str, session: str | Path | None = None, options: Options | None = None, progress: Progress = no_progress
+) -> list[Audit]:
+    """Follow one name, sentence or item id through a session's compactions: by default, all of them.
+
+    Each audit holds just that item, or none where it had not been said before that compaction.
+    """
+    from compactaudit.trace import trace_text
+
+    options = options or Options(compaction="all")
+    audits = trace_text(text, find_session(session, compacted=options.summary is None), options, progress)
+    # Items that the user added by hand come after the traced one, and are not wanted here.
+    return [
+        replace(labelled, items=labelled.items[: len(audit.items)])
+        for audit, labelled in zip(audits, apply_labels(audits, options), strict=True)
+    ]

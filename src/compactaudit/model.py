@@ -406,3 +406,5 @@ class Options:
     scope: Scope = Scope.CONVERSATION
     own_notes: bool = True
     """Whether to look in the notes that this machine's user keeps outside the project."""
+    cached: bool = True
+    """Whether to keep each repository's index for the next audit."""

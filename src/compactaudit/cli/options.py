@@ -1,5 +1,6 @@
 """The arguments that every auditing command takes, defined once."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -46,3 +47,13 @@ def build_options(
     if which not in ("last", "all") and not (which.isdecimal() and len(which) < 10 and int(which) > 0):
         raise CompactAuditError(f"--compaction takes a number from 1, 'last' or 'all', not '{compaction}'.")
     return Options(int(which) if which.isdecimal() else which, summary, tuple(repos or ()), tuple(notes or ()), scope)
+
+
+def repeated_arguments(session: str | None, options: Options) -> str:
+    """The arguments that make a suggested command audit the same thing."""
+    words = [session] if session else []
+    pairs: list[tuple[str, object]] = [("--summary", options.summary)] if options.summary else []
+    pairs += [("--repo", folder) for folder in options.repos] + [("--notes", folder) for folder in options.notes]
+    pairs += [("--compaction", options.compaction)] * (options.compaction != "last")
+    pairs += [("--scope", options.scope)] * (options.scope is not Scope.CONVERSATION)
+    return shlex.join([*words, *(str(word) for pair in pairs for word in pair)])

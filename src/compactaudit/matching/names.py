@@ -97,6 +97,8 @@ class Name:
         """Whether it is made of everyday words that unrelated text could have by chance."""
         if self.kind is Kind.PATH:
             return len(self.full) == 1 and self.text.endswith("/")
+        if self.kind is Kind.VERSION:
+            return self.core.count(".") < 2
         return self.kind in (Kind.IDENTIFIER, Kind.CONCEPT) and _is_plain(self.text)
 
     def find(self, haystack: Haystack, reach: Reach) -> Match | None:
@@ -141,7 +143,11 @@ def _find_word(spellings: tuple[str, ...], haystack: Haystack, reach: Reach) -> 
 
 def _written_as_code(haystack: Haystack, match: Match) -> bool:
     word = haystack.text[match.start : match.end]
-    return word.isupper() or haystack.text[match.start - 1 : match.start] == "`" or haystack.text.startswith("(", match.end)
+    return (
+        word.isupper()
+        or haystack.text[match.start - 1 : match.start] == "`"
+        or haystack.text.startswith("(", match.end)
+    )
 
 
 def _find_identifier(name: Name, haystack: Haystack, reach: Reach) -> Iterator[Match]:
@@ -166,7 +172,8 @@ def _find_identifier(name: Name, haystack: Haystack, reach: Reach) -> Iterator[M
             continue
         # A lower-case owner is a package or a variable, which the definition does not repeat.
         if (distinctive and owner[0].islower()) or (
-            (distinctive or match.exact) and any(True for _ in Haystack(before + haystack.text[match.start : match.end + 200]).wholes(owner))
+            (distinctive or match.exact)
+            and any(True for _ in Haystack(before + haystack.text[match.start : match.end + 200]).wholes(owner))
         ):
             yield match._replace(exact=False)
 

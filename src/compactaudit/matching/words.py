@@ -1,6 +1,7 @@
 """What is ordinary English, and how names split into words."""
 
 import re
+import unicodedata
 from bisect import bisect_left
 from functools import cache, lru_cache
 from pathlib import Path
@@ -13,19 +14,21 @@ def word_set(words: str) -> frozenset[str]:
 
 FUNCTION_WORDS = word_set("""
     a about above after again against all also am an and any are as at be because been before being below between both
-    but by can could did do does doing down during each either few for from further had has have having he her here hers
-    him his how i if in into is it its itself just let lets may me might more most must my no nor not now of off on once
-    one only or other our ours out over own same shall she should so some such than that the their them then there these
-    they this those through to too under until up us very via was we were what when where whether which while who whom
-    why will with within without would yet you your yours
+    but by can could did do does doing down during each either few for from further had has have having he her here
+    hers him his how i if in into is it its itself just let lets may me might more most must my no nor not now of off
+    on once one only or other our ours out over own same shall she should so some such than that the their them then
+    there these they this those through to too under until up us very via was we were what when where whether which
+    while who whom why will with within without would yet you your yours
 """)
 
 _TRADE_WORDS = word_set("""
-    admin api app apps arg args async auth backend boolean changelog cleanup cli codebase commit committed config
-    configs ctx db debug dev diff dir doc docs email env err fallback filename filesystem frontend func hardcode id ids
-    impl info init inline lookup metadata middleware multi namespace non offline online param params plugin pre prod re
-    readme rebase refactor repo repos runtime schema setup src struct subdirectory timeout timestamp todo tmp un url util
-    utils webhook website workaround workflow workspace worktree
+    admin api app apps apr aren arg args async aug auth backend boolean bot btw changelog cleanup cli codebase commit
+    committed config configs couldn ctx db debug dec dev didn diff dir doc docs doesn email enum env err etc fallback
+    feb filename filesystem frontend func hardcode hasn hmm id ids impl info init inline isn jan jul jun lint linter
+    lookup max metadata middleware min multi namespace nav non nope nov oct offline okay online param params plugin pre
+    prod re readme rebase ref refactor regex repo repos retro runtime schema sep sept setup shouldn spec src stash
+    struct subdirectory sync timeout timestamp tmp todo un url util utils wasn webhook website weren workaround
+    workflow workspace worktree wouldn yeah yep
 """)
 
 _PART = re.compile(r"[A-Z]+(?![a-z]{2})s?\d*(?![a-z])|[A-Z]?[a-z]+\d*|\d+|[^\W\d_A-Za-z]+")
@@ -63,3 +66,8 @@ def is_unspaced(character: str) -> bool:
 def fold(data: bytes) -> bytes:
     """UTF-8 text without ASCII capitals, spaces or punctuation. All spellings of an ASCII name fold alike."""
     return data.translate(_FOLDED, _NOT_LETTERS)
+
+
+def composed(data: bytes) -> bytes:
+    """Any bytes as valid UTF-8, with each accent joined to its letter."""
+    return data if data.isascii() else unicodedata.normalize("NFC", data.decode(errors="replace")).encode()

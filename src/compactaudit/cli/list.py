@@ -1,0 +1,20 @@
+"""`compactaudit list`: sessions and their compactions."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from compactaudit.cli.terminal import emit
+from compactaudit.report.sessions import render_sessions
+from compactaudit.transcript.locate import list_sessions
+
+
+def command(
+    all_projects: Annotated[bool, typer.Option("--all-projects", help="List every project's sessions.")] = False,
+) -> None:
+    """List this project's sessions and their compactions, the newest first.
+
+    Example: compactaudit list --all-projects
+    """
+    emit(render_sessions(list(list_sessions(None if all_projects else Path.cwd())), all_projects))

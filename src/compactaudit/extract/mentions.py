@@ -1,0 +1,96 @@
+"""Walks a conversation and notes every place where a name is mentioned."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from compactaudit.extract.pastes import split_pastes
+from compactaudit.extract.phrases import coined_terms, references, spaced_name
+from compactaudit.extract.tokens import TOKEN, Found, names_in
+from compactaudit.matching.paths import is_scratch
+from compactaudit.model import Kind, Scope, Speaker
+from compactaudit.safety import MASK, clean
+from compactaudit.transcript.types import Block, Channel
+
+_FENCE = re.compile(r"^[ \t]{0,12}```.*$", re.MULTILINE)
+_SPAN = re.compile(r"`([^`\n]{1,300})`")
+_ONE_NAME = re.compile(r"[*&<\[\]]{0,3}([^\s()=,\"'<>]+(?:<[\w-]+>[^\s()=,\"']*)*?)(?:\(.*\)|[>:]|:\d[\d:-]*)?")
+
+
+class Setting(IntEnum):
+    """What surrounds a mention, the most telling first."""
+
+    PROSE = 0
+    CODE = 1
+    TOUCHED = 2
+    """The path of a file that was read or changed."""
+    TOOL = 3
+    """Thinking, tool traffic and long pastes, which only `--scope all` reads."""
+
+
+class Mention(NamedTuple):
+    """A passage that mentions a name."""
+
+    setting: Setting
+    line: int
+    speaker: Speaker
+    text: str
+    """The whole passage, masked."""
+
+
+def find_mentions(blocks: Sequence[Block], scope: Scope, cwds: Sequence[str]) -> dict[Found, list[Mention]]:
+    """Each spelling with its mentions, in order. Prose must already be masked."""
+    mentions: dict[Found, list[Mention]] = {}
+    prose = []
+    for block in blocks:
+        for mention in _passages(block, scope, cwds):
+            for found in dict.fromkeys(_names(mention)):
+                mentions.setdefault(found, []).append(mention)
+            if mention.setting is Setting.PROSE:
+                prose.append(mention)
+    for term in coined_terms(mention.text for mention in prose):
+        mentions[Found(Kind.CONCEPT, term)] = [mention for mention in prose if term in mention.text]
+    return mentions
+
+
+def _passages(block: Block, scope: Scope, cwds: Sequence[str]) -> Iterator[Mention]:
+    line, speaker, call = block.line, block.speaker, block.call
+    if block.channel in (Channel.PROSE, Channel.CHOICE):
+        for part, pasted in split_pastes(block.text) if speaker is Speaker.USER else [(block.text, False)]:
+            if not pasted:
+                for number, piece in enumerate(_FENCE.split(part) if "```" in part else [part]):
+                    yield Mention(Setting.CODE if number % 2 else Setting.PROSE, line, speaker, piece)
+            elif scope is Scope.ALL:
+                yield Mention(Setting.TOOL, line, speaker, part)
+        return
+    if block.channel is Channel.RESULT and call and call.path and not block.failed and not is_scratch(call.path, cwds):
+        verb = "Changed" if call.changes_file else "Read"
+        yield Mention(Setting.TOUCHED, line, Speaker.TOOL, f"{verb} {clean(call.path)}")
+    if scope is Scope.ALL and speaker is not Speaker.HARNESS:
+        yield Mention(Setting.TOOL, line, speaker, clean(block.text))
+
+
+def _names(mention: Mention) -> Iterable[Found]:
+    if mention.setting is Setting.TOUCHED:
+        return [Found(Kind.PATH, mention.text.partition(" ")[2])]
+    text = mention.text.replace(MASK, " ")
+    found: list[Found] = []
+    if mention.setting is Setting.PROSE:
+        found += references(text)
+        text = _SPAN.sub(lambda span: _take_span(span[1], found), text)
+    for token in dict.fromkeys(TOKEN.findall(text)):
+        found += names_in(token, False)
+    return found
+
+
+def _take_span(span: str, found: list[Found]) -> str:
+    """Note the name that a span in backticks is, and return what is left of it to search."""
+    if (whole := _ONE_NAME.fullmatch(span)) and (names := names_in(whole[1] + "(" * span.endswith(")"), True)):
+        found += names
+        return f" {span[whole.end(1) :]} "
+    if " " in span and (name := spaced_name(span)):
+        found.append(name)
+        if name.kind is Kind.PATH:
+            return " "
+    return f" {span} "

@@ -1,0 +1,75 @@
+"""Names of more than one word: numbered references, commands, and terms coined in the conversation."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from compactaudit.extract.tokens import Found, is_file_name
+from compactaudit.extract.vocabulary import KEYWORDS, VAGUE
+from compactaudit.matching.words import FUNCTION_WORDS, is_everyday, word_set
+from compactaudit.model import Kind
+
+_NUMBER = re.compile(r"(?:#|PR |pr |[Ii]ssue )(\d{1,6})(?![\w-]|\.\d)")
+_WORD_BEFORE = re.compile(r"([\w./-]*)[ *]{0,3}$")
+_LISTED = word_set("""
+    approach attempt bug case change checkpoint color colour comment commit concern example finding fix image item line
+    number option phase point problem question round rule run scenario session step suggestion task tasks test
+""")
+_TRACKED = word_set("closes fixes mr pr prs request resolves")
+_RUNTIME = re.compile(
+    r"\b(?:Python|Go|Node|Java|Ruby|Rust|PHP|React|Django|Rails|Postgres\w*|version) (\d+\.\d+)(?![.\d])"
+)
+_COMMAND = re.compile(r"[a-z][\w-]+(?: [a-z][\w:-]*){1,2}(?: --?[a-z][\w-]*){0,2}")
+_EVERYDAY_COMMAND = re.compile(r"git \w+$|(?:cat|cd|echo|ls|mkdir|rm) ")
+_SPACED_PATH = re.compile(r"(?:[A-Za-z]:\\|~?/|\w+[/\\])[\w./\\()-]*(?: [\w][\w./\\()-]*){1,4}")
+_NOUN_PHRASE = re.compile(r" (?:the|a|an|each|its|our|no) (\"?)([a-z]{3,}) ([a-z]{3,})\b")
+_MOST_TERMS = 6
+
+
+def references(text: str) -> Iterator[Found]:
+    """Issue and pull request numbers, and the versions of runtimes. A numbered point in a list is neither."""
+    for match in _NUMBER.finditer(text):
+        before = _WORD_BEFORE.search(text[max(match.start() - 60, 0) : match.start()])
+        word = before[1].lower() if before else ""
+        is_small, is_heading = len(match[1]) < 2, text.startswith((":", "*"), match.end())
+        if match[0][0] != "#":
+            if not is_small:
+                yield Found(Kind.REFERENCE, match[0])
+        elif word.count("/") == 1 and text[match.start() - 1] != " ":
+            yield Found(Kind.REFERENCE, word + match[0])
+        elif word in _TRACKED or (word == "issue" and not (is_small and is_heading)):
+            yield Found(Kind.REFERENCE, match[0])
+        elif not (is_small or word in _LISTED):
+            yield from () if _is_colour(text, match) else [Found(Kind.REFERENCE, match[0])]
+    for match in _RUNTIME.finditer(text):
+        yield Found(Kind.VERSION, match[1])
+
+
+def _is_colour(text: str, match: re.Match[str]) -> bool:
+    return len(match[1]) == 6 or match[1][0] == "0" or text.startswith(";", match.end())
+
+
+def spaced_name(span: str) -> Found | None:
+    """The command or path that a span in backticks is, when it has spaces in it."""
+    if _SPACED_PATH.fullmatch(span) and is_file_name(span) and not is_file_name(span.split()[0]):
+        return Found(Kind.PATH, span.replace("\\", "/"))
+    words = span.split()
+    if not _COMMAND.fullmatch(span) or _EVERYDAY_COMMAND.match(span):
+        return None
+    is_code_or_prose = words[0] in KEYWORDS | FUNCTION_WORDS or words[1] in KEYWORDS - {"list", "new", "set", "mod"}
+    return None if is_code_or_prose or not span.islower() else Found(Kind.CONCEPT, span)
+
+
+def coined_terms(prose: Iterable[str]) -> list[str]:
+    """Pairs of words that the conversation keeps using as one noun, such as "shadow branch"."""
+    uses: Counter[str] = Counter()
+    for text in prose:
+        pairs = {(first, second): bool(quote) for quote, first, second in _NOUN_PHRASE.findall(text)}
+        for (first, second), quoted in pairs.items():
+            if _is_nounlike(first) and _is_nounlike(second) and not (first.endswith("s") or second.endswith("s")):
+                uses[f"{first} {second}"] += 1 + 2 * quoted
+    return [term for term, count in uses.most_common(_MOST_TERMS) if count >= 4]
+
+
+def _is_nounlike(word: str) -> bool:
+    return is_everyday(word) and word not in FUNCTION_WORDS and word not in VAGUE and not word.endswith(("ed", "ly"))

@@ -1,0 +1,103 @@
+"""Which changes are worth opening for a name or a statement. None that could hold a name is left out."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from itertools import chain
+from typing import NamedTuple
+
+from compactaudit.matching.names import NUMBERED, QUALIFIER, Name
+from compactaudit.matching.paths import parts_of
+from compactaudit.matching.words import name_parts
+from compactaudit.model import Kind
+from compactaudit.sources.git.keys import keys_of, number_key
+from compactaudit.sources.query import Wanted, statement_pairs
+
+Postings = Mapping[int, list[memoryview]]
+
+_TOO_COMMON_A_PAIR = 3000
+_MOST_FOR_A_STATEMENT = 40
+
+
+class Plan(NamedTuple):
+    """A change is a candidate if it has all the keys of any one set."""
+
+    anywhere: list[frozenset[int]]
+    near: list[frozenset[int]]
+    """These count only in the session's own files and commits."""
+
+    @property
+    def keys(self) -> Iterable[int]:
+        """Every key that has to be looked up."""
+        return chain(*self.anywhere, *self.near)
+
+
+def plan_for(wanted: Wanted) -> Plan:
+    """The keys that lead to a name or a statement."""
+    if not isinstance(wanted, Name):
+        return Plan([keys_of(pair) for pair in statement_pairs(wanted)], [])
+    anywhere, near = _spellings(wanted)
+    sets = [keys_of(text) for text in dict.fromkeys(anywhere)]
+    if wanted.kind is Kind.REFERENCE and NUMBERED.fullmatch(wanted.text):
+        sets.append(frozenset([number_key(wanted.core)]))
+    near_sets = [keys_of(text) for text in dict.fromkeys(near)]
+    return Plan([], sets + near_sets) if wanted.is_plain else Plan(sets, near_sets)
+
+
+def _spellings(name: Name) -> tuple[list[str], list[str]]:
+    core = name.core
+    match name.kind:
+        case Kind.PATH:
+            return ["/".join(parts_of(name.text)[-2:])], [core]
+        case Kind.COMMIT:
+            longest = max(name.spellings, key=len)
+            return [longest[:length] for length in range(7, len(longest) + 1)], []
+        case Kind.VERSION:
+            return [core, "v" + core], []
+        case Kind.REFERENCE if NUMBERED.fullmatch(name.text):
+            return [f"{word} {core}" for word in ("pr", "mr", "issue", "issues", "request", "pull")], []
+        case Kind.REFERENCE | Kind.URL:
+            return [core], []
+    parts = name_parts(core)
+    words = " ".join(parts)
+    anywhere, near = list(name.spellings), ["".join(parts), words, words + "s", words + "es"]
+    if name.kind is Kind.IDENTIFIER and core != name.text:
+        owner = QUALIFIER.split(name.text)[-2]
+        anywhere += [f"{owner} {core}", owner if Name.parse(core, name.kind).is_plain else core]
+        near.append(f"{owner} {core}")
+        if Name.parse(anywhere[-1], name.kind).is_plain:
+            anywhere.pop()
+    return anywhere, near
+
+
+def for_name(plan: Plan, postings: Postings, near: set[int]) -> list[int]:
+    """The candidates' numbers, roughly the oldest first."""
+    found: set[int] = set()
+    for keys in plan.anywhere:
+        found |= _with_all(keys, postings, None)
+    for keys in plan.near:
+        found |= _with_all(keys, postings, near)
+    return sorted(found)
+
+
+def for_statement(plan: Plan, postings: Postings) -> list[int]:
+    """The numbers of the changes that share the most word pairs with a statement, the likeliest first."""
+    counts: Counter[int] = Counter()
+    for keys in plan.anywhere:
+        if any(_count(key, postings) < _TOO_COMMON_A_PAIR for key in keys):
+            counts.update(_with_all(keys, postings, None))
+    needed = max(min(2, len(plan.anywhere) // 2), len(plan.anywhere) // 4)
+    ranked = sorted([(-count, number) for number, count in counts.items() if count >= needed])
+    return [number for _, number in ranked[:_MOST_FOR_A_STATEMENT]]
+
+
+def _count(key: int, postings: Postings) -> int:
+    return sum(map(len, postings[key]))
+
+
+def _with_all(keys: frozenset[int], postings: Postings, within: set[int] | None) -> set[int]:
+    for key in sorted(keys, key=lambda key: _count(key, postings)):
+        numbers = chain.from_iterable(postings[key])
+        within = set(numbers) if within is None else within.intersection(numbers)
+        if not within:
+            break
+    return within if keys and within else set()

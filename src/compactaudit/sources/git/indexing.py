@@ -1,0 +1,149 @@
+"""Brings an index up to date with its repository, in batches that each survive an interruption."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from compactaudit.matching.words import composed
+from compactaudit.model import Progress
+from compactaudit.sources.git.changes import Batch, Change, Commit, Unread
+from compactaudit.sources.git.index import Index
+from compactaudit.sources.git.keys import postings
+from compactaudit.sources.git.runner import Git
+
+_TRANSCRIPT_BRANCHES = ("refs/heads/entire/*", "refs/remotes/*/entire/*", "refs/entire/*", "refs/notes/*")
+_TEXT_AT_ONCE = 2 << 20
+_POSTINGS_AT_ONCE = 3_000_000
+_N_GIT_PROCESSES = 2
+
+
+def update(index: Index, git: Git, progress: Progress) -> None:
+    """Index the commits that are new, and mark those that no ref or reflog reaches any more."""
+    shallow = shallow_commits(git)
+    if index.fact("shallow", shallow) != shallow or _has_gained_objects(index, git):
+        index.clear()
+    tips, old_tips = _tips(git), index.fact("tips", b"")
+    if tips == old_tips:
+        return
+    only_grew = bool(old_tips) and len(git.sizes(old_tips.split())) == len(old_tips.split())
+    only_grew = only_grew and not _reachable(git, old_tips, tips)
+    hashes = [name.decode() for name in _reachable(git, tips, old_tips if only_grew else b"")]
+    known = {name for (name,) in index.among("SELECT hash FROM commits WHERE hash {}", hashes)}
+    with index.writing():
+        index.set_fact("shallow", shallow)
+    for batch in _batches(git, [name.encode() for name in reversed(hashes) if name not in known], progress):
+        with index.writing():
+            _store(index, batch)
+    with index.writing():
+        index.among("UPDATE commits SET live = 1 WHERE NOT live AND hash {}", hashes)
+        if not only_grew:
+            index.among("UPDATE commits SET live = 0 WHERE live AND hash NOT {}", hashes)
+        index.set_fact("tips", tips)
+        index.set_fact("commits", index.db.execute("SELECT count(*) FROM commits WHERE live").fetchone()[0])
+
+
+def shallow_commits(git: Git) -> bytes:
+    """The commits at which a shallow clone's history is cut off, one a line."""
+    with suppress(FileNotFoundError):
+        return (git.git_dir / "shallow").read_bytes()
+    return b""
+
+
+def _has_gained_objects(index: Index, git: Git) -> bool:
+    """Whether something that was missing, as in a partial clone, has been fetched since."""
+    missing = [doc for doc in index.unread() if doc.unread == Unread.MISSING]
+    if any(map(git.read, git.sizes({doc.blob for doc in missing if doc.blob}))):
+        return True
+    treeless = next((doc for doc in missing if doc.path is None), None)
+    return bool(treeless and Batch(git, [treeless.commit.encode()]).commits[0].changes is not None)
+
+
+def _tips(git: Git) -> bytes:
+    everything = [*(f"--exclude={pattern}" for pattern in _TRANSCRIPT_BRANCHES), "--all"]
+    refs = git.run("rev-list", "--ignore-missing", "--no-walk=unsorted", *everything)
+    logged = git.run("rev-list", "--ignore-missing", "--walk-reflogs", *everything, tolerant=True) if refs else b""
+    return b"".join(sorted(set((refs + logged).splitlines(keepends=True))))
+
+
+def _reachable(git: Git, tips: bytes, but_not: bytes) -> list[bytes]:
+    """The commits reachable from some tips and not from others, the newest first."""
+    excluded = b"".join([b"^" + name + b"\n" for name in but_not.split()])
+    return git.run("rev-list", "--stdin", given=tips + excluded).split() if tips else []
+
+
+def _batches(git: Git, hashes: list[bytes], progress: Progress) -> Iterator[Batch]:
+    """Git works ahead on the next batches while this one is stored."""
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    size = min(max(len(hashes) // 12, 200), 5000)
+    starts = range(0, len(hashes), size)
+    pool = ThreadPoolExecutor(_N_GIT_PROCESSES)
+    running: deque[Future[Batch]] = deque()
+    try:
+        for number, start in enumerate(starts):
+            for ahead in starts[number + len(running) : number + _N_GIT_PROCESSES + 1]:
+                running.append(pool.submit(Batch, git, hashes[ahead : ahead + size]))
+            progress("Indexing git history", start, len(hashes))
+            yield running.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _store(index: Index, batch: Batch) -> None:
+    # Another process may have stored some of these meanwhile.
+    hashes = [commit.hash.decode() for commit in batch.commits]
+    known = {name.encode() for (name,) in index.among("SELECT hash FROM commits WHERE hash {}", hashes)}
+    commits = [commit for commit in batch.commits if commit.hash not in known]
+    changes = [change for commit in commits for change in commit.changes or ()]
+    of_message, of_change = _store_docs(index, commits, changes)
+
+    def texts() -> Iterator[tuple[int, bytes]]:
+        yield from zip(of_message, [commit.message for commit in commits], strict=True)
+        yield from ((number, change.path) for number, change in zip(of_change, changes, strict=True) if change.blob)
+        for position, added in batch.added(changes):
+            if isinstance(added, Unread):
+                index.db.execute("UPDATE docs SET unread = ? WHERE id = ?", (int(added), of_change[position]))
+            else:
+                yield of_change[position], added
+
+    _store_postings(index, texts())
+
+
+def _store_docs(index: Index, commits: Sequence[Commit], changes: Sequence[Change]) -> tuple[list[int], list[int]]:
+    """Returns the numbers given to the messages and to the changes. A commit has the number of its message."""
+    decoded = {change.path: composed(change.path).decode() for change in changes}
+    new_paths = [(path, path.rpartition("/")[2]) for path in decoded.values()]
+    index.db.executemany("INSERT OR IGNORE INTO paths (path, name) VALUES (?, ?)", new_paths)
+    path_ids = dict(index.among("SELECT path, id FROM paths WHERE path {}", decoded.values()).fetchall())
+    number = index.db.execute("SELECT coalesce(max(id), 0) FROM docs").fetchone()[0]
+    commit_rows, of_change = [], []
+    docs: list[tuple[object, ...]] = []
+    for commit in commits:
+        number = owner = number + 1
+        docs.append((owner, owner, None, b"", b"", int(commit.changes is None)))
+        for path, blob, olds, is_submodule in commit.changes or ():
+            number += 1
+            docs.append((number, owner, path_ids[decoded[path]], b"" if is_submodule else blob, b" ".join(olds), 0))
+            of_change.append(number)
+        commit_rows.append((owner, commit.hash.decode(), commit.time, commit.authored, number))
+    index.db.executemany("INSERT INTO commits VALUES (?, ?, ?, ?, 1, ?)", commit_rows)
+    index.db.executemany("INSERT INTO docs VALUES (?, ?, ?, ?, ?, ?)", docs)
+    return [row[0] for row in commit_rows], of_change
+
+
+def _store_postings(index: Index, texts: Iterator[tuple[int, bytes]]) -> None:
+    parts = []
+    numbers: list[int] = []
+    waiting: list[bytes] = []
+    n_bytes = 0
+    for number, text in texts:
+        numbers.append(number)
+        waiting.append(composed(text))
+        n_bytes += len(text)
+        if n_bytes >= _TEXT_AT_ONCE:
+            parts.append(postings(numbers, waiting))
+            numbers, waiting, n_bytes = [], [], 0
+            if sum(map(len, parts)) >= _POSTINGS_AT_ONCE:
+                index.add_postings(parts)
+                parts = []
+    index.add_postings([*parts, postings(numbers, waiting)])

@@ -1,0 +1,145 @@
+"""Looks names and statements up in one repository, as of a moment."""
+
+from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
+from functools import cache
+
+from compactaudit.matching.haystack import Haystack
+from compactaudit.matching.names import Name, Reach
+from compactaudit.matching.paths import ends_with, parts_of
+from compactaudit.model import Evidence, Kind, Progress
+from compactaudit.safety import clean, one_line
+from compactaudit.sources.git.candidates import for_name, for_statement, plan_for
+from compactaudit.sources.git.discover import Repository
+from compactaudit.sources.git.history import as_datetime
+from compactaudit.sources.git.index import Doc
+from compactaudit.sources.query import Finding, Moment, Query, Wanted
+from compactaudit.transcript.activity import Activity
+
+_QUERIES_AT_ONCE = 2000
+_MOST_OPENED_FOR_A_NAME = 5000
+_MOST_OPENED_FOR_A_STATEMENT = 6
+_MOST_OPENED_LATER = 3
+_TRIES_FOR_AN_EXACT_SPELLING = 4
+
+
+class GitSearch:
+    """One session's questions to one repository."""
+
+    def __init__(self, repository: Repository, activity: Activity, is_note: Callable[[str], bool]) -> None:
+        self._repository, self._history, self._index = repository, repository.history, repository.history.index
+        self._activity, self._is_note = activity, cache(is_note)
+        self._near: set[int] = set()
+        self._near_at: Moment | None = None
+
+    def look(self, queries: Sequence[Query], progress: Progress) -> Iterator[Finding]:
+        """A finding for each query. They come in order of their moments, all of which have a time."""
+        for start in range(0, len(queries), _QUERIES_AT_ONCE):
+            progress("Searching git history", start, len(queries))
+            batch = queries[start : start + _QUERIES_AT_ONCE]
+            plans = {wanted: plan_for(wanted) for wanted in {query.wanted for query in batch}}
+            postings = self._index.having([key for plan in plans.values() for key in plan.keys])
+            for wanted, moment in batch:
+                assert moment.time
+                self._move_to(moment, moment.time)
+                finding, time = Finding(), moment.time.timestamp()
+                if not isinstance(wanted, Name):
+                    self._open(wanted, self._docs(for_statement(plans[wanted], postings)), time, finding)
+                elif not self._find_directly(wanted, time, finding):
+                    self._open(wanted, self._docs(for_name(plans[wanted], postings, self._near)), time, finding)
+                yield finding
+
+    def _move_to(self, moment: Moment, time: datetime) -> None:
+        """Work out the changes in which loose matches count: to the files touched, and made while the session ran."""
+        if moment == self._near_at:
+            return
+        since = self._near_at.line if self._near_at else -1
+        touched = [path for path, events in self._activity.files.items() if since < events[0].line <= moment.line]
+        started = self._near_at.time if self._near_at else self._activity.started
+        self._near |= self._index.changing(filter(None, map(self._repository.relative, touched)))
+        self._near |= self._index.made_between((started or time).timestamp(), time.timestamp())
+        self._near_at = moment
+
+    def _docs(self, numbers: list[int]) -> Iterator[Doc]:
+        """Most names are settled by their first candidate, so rows are fetched a few at a time."""
+        start, size = 0, 4
+        while start < len(numbers):
+            docs = {doc.id: doc for doc in self._index.docs(numbers[start : start + size])}
+            yield from [docs[number] for number in numbers[start : start + size] if number in docs]
+            start, size = start + size, size * 8
+
+    def _find_directly(self, name: Name, time: float, finding: Finding) -> bool:
+        """A hash, a ref or a path may be the repository's own, and need no search."""
+        if name.kind is Kind.COMMIT and (doc := self._index.commit(max(name.spellings, key=len))):
+            subject = (self._history.text(doc) or Haystack("")).text.partition("\n")[0]
+            self._record(doc, one_line(clean(f"{doc.commit[:12]} {subject}"), 200), time, finding)
+        elif name.kind is Kind.PATH:
+            for doc in self._index.versions(
+                filter(lambda path: self._is(name, path), self._index.paths_named([name.core]))
+            ):
+                if not (finding.held or finding.in_old_note or finding.later) and self._history.text(doc):
+                    self._record(doc, clean(doc.path or ""), time, finding)
+        if not finding.held and (ref := next(filter(None, map(self._history.refs.get, name.spellings)), None)):
+            made = self._history.created(ref[1])
+            if made <= time or not ref[0].startswith("refs/tags/"):
+                tip = ref[1] if made <= time and self._history.has(ref[1]) else None
+                finding.held = Evidence("git", clean(ref[0]), commit=tip)
+        return finding.held is not None
+
+    def _is(self, name: Name, path: str) -> bool:
+        """Whether a path of the repository is the one named."""
+        recorded = "/".join(name.full)
+        relative = self._repository.relative(recorded if recorded[1:2] == ":" else "/" + recorded)
+        return path == relative if relative else ends_with(parts_of(path), name.full)
+
+    def _open(self, wanted: Wanted, docs: Iterator[Doc], time: float, finding: Finding) -> None:
+        is_name = isinstance(wanted, Name)
+        n_left = _MOST_OPENED_FOR_A_NAME if is_name else _MOST_OPENED_FOR_A_STATEMENT
+        n_left_later = _MOST_OPENED_LATER
+        opened = set()
+        for doc in docs:
+            is_later = min(doc.time, doc.authored) > time
+            if (is_later and (finding.later or not n_left_later)) or self._adds_nothing(doc, time, finding):
+                continue
+            if (key := (doc.blob or doc.commit, doc.path, doc.time <= time, doc.id in self._near)) in opened:
+                continue
+            opened.add(key)
+            n_left, n_left_later = n_left - (not is_later), n_left_later - is_later
+            if found := self._match(wanted, doc):
+                exact = found[1] or not is_name
+                if exact or not finding.held:
+                    self._record(doc, found[0], time, finding)
+                if finding.held and finding.held.commit == doc.commit:
+                    n_left = 0 if exact else min(n_left, _TRIES_FOR_AN_EXACT_SPELLING)
+            if n_left <= 0:
+                if is_name and not finding.held:
+                    finding.doubt = "Git has too many near misses for it to check them all."
+                return
+
+    def _adds_nothing(self, doc: Doc, time: float, finding: Finding) -> bool:
+        if doc.time > time:
+            return bool(finding.held or finding.rewritten)
+        return bool(finding.in_old_note and doc.path and self._is_note(doc.path))
+
+    def _match(self, wanted: Wanted, doc: Doc) -> tuple[str, bool] | None:
+        """The words that hold it, and whether they are spelled exactly so."""
+        text = self._history.text(doc)
+        if text is None:
+            return None
+        reach = Reach.NEAR if doc.id in self._near else Reach.EXACT
+        for haystack in [text, Haystack(doc.path)] if doc.path and isinstance(wanted, Name) else [text]:
+            if match := wanted.find(haystack, reach):
+                return haystack.excerpt(match), match.exact
+        return None
+
+    def _record(self, doc: Doc, excerpt: str, time: float, finding: Finding) -> None:
+        is_note = bool(doc.path and self._is_note(doc.path))
+        evidence = Evidence("git", excerpt, doc.path and clean(doc.path), doc.commit, time=as_datetime(doc.time))
+        if doc.time <= time and is_note:
+            finding.in_old_note = evidence
+        elif doc.time <= time:
+            finding.held = evidence
+        elif doc.authored <= time:
+            finding.rewritten = evidence._replace(time=as_datetime(doc.authored), rewritten=True)
+        else:
+            finding.later = evidence._replace(source="notes" if is_note else "git")

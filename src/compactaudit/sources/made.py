@@ -1,0 +1,60 @@
+"""Commits that the transcript shows being made, and that a squash or a lost repository has taken from us."""
+
+import re
+from collections.abc import Sequence
+
+from compactaudit.matching.haystack import Haystack
+from compactaudit.matching.names import Reach
+from compactaudit.matching.paths import is_under
+from compactaudit.model import Evidence
+from compactaudit.safety import clean
+from compactaudit.sources.disk import Disk
+from compactaudit.sources.git.history import History
+from compactaudit.sources.notes.places import is_note_path
+from compactaudit.sources.query import Query, Wanted
+from compactaudit.sources.scan import Scan
+from compactaudit.transcript.activity import Activity, MadeCommit
+from compactaudit.transcript.values import parse_time
+
+_USUALLY_IGNORED = re.compile(r"/\.(?!github/)|[./]local[./]|/(?:node_modules|dist|build|target|tmp|scratch)/|\.log$")
+
+
+class MadeCommits:
+    """Only those that no repository has: for the others, git itself is the better witness."""
+
+    def __init__(self, activity: Activity, histories: Sequence[History], disk: Disk, wanted: Sequence[Wanted]) -> None:
+        self._activity, self._disk = activity, disk
+        self._commits = [made for made in activity.commits if not any(each.has(made.hash) for each in histories)]
+        self._messages = Scan[MadeCommit](wanted if self._commits else ())
+        for made in self._commits:
+            self._messages.add(made, made.message.encode())
+
+    def find(self, query: Query) -> Evidence | None:
+        """A commit made by then whose hash, message or files held it."""
+        if not self._commits:
+            return None
+        wanted, line = query.wanted, query.moment.line
+        for made in self._messages.candidates(wanted):
+            if made.line < line and (match := wanted.find(message := Haystack(made.message), Reach.NEAR)):
+                return _evidence(made, message.excerpt(match), None)
+        for path, sightings in self._disk.sightings(wanted, line):
+            commits = [made for made in self._commits if made.line < line and self._includes(made, path)]
+            first_after_each = (next((made for made in commits if made.line >= at), None) for at in sightings)
+            for made in dict.fromkeys(filter(None, first_after_each)):
+                if excerpt := self._disk.excerpt(wanted, path, made.line, Reach.NEAR):
+                    return _evidence(made, excerpt, clean(path))
+        return None
+
+    def _includes(self, made: MadeCommit, path: str) -> bool:
+        if is_note_path(path):
+            return False
+        folder = next((folder for folder in made.folders if is_under(path, folder)), None)
+        return path in made.named or (
+            folder is not None
+            and not _USUALLY_IGNORED.search(path, len(folder))
+            and any(event.is_change and event.line <= made.line for event in self._activity.files[path])
+        )
+
+
+def _evidence(made: MadeCommit, excerpt: str, path: str | None) -> Evidence:
+    return Evidence("transcript", excerpt, path, made.hash, made.line, parse_time(made.timestamp))

@@ -1,0 +1,73 @@
+"""Where people and their agents keep notes."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from compactaudit.transcript.locate import config_folders, encoded
+
+_FILES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "DECISIONS.md")
+_FOLDERS = (".claude/rules", ".claude/plans", "docs/adr", "docs/decisions")
+_NOTE_PATH = re.compile(
+    rf"(?:^|/)(?:(?:{'|'.join(map(re.escape, _FILES))})$|(?:{'|'.join(map(re.escape, _FOLDERS))})/)"
+    r"|/\.claude/projects/[^/]+/memory/|^(?:/root|(?:[A-Z]:)?/(?:home|Users)/[^/]+)/\.agents/(?!sessions/|\.state/)"
+)
+_NEVER_NOTES = re.compile(r"^sessions/|(?:^|/)(?:\.git|\.state|\.specstory|\.obsidian|\.trash|node_modules)/")
+
+PATH_PATTERNS = (*(f"*{name}" for name in _FILES), *(f"*{folder}/*" for folder in _FOLDERS))
+"""Globs that cover the notes in any repository."""
+
+
+def is_note_path(path: str) -> bool:
+    """Whether a file is a note wherever it lies."""
+    return bool(_NOTE_PATH.search(path))
+
+
+def is_left_out(relative: str) -> bool:
+    """Whether a path inside a notes folder is a chat archive or bookkeeping."""
+    return bool(_NEVER_NOTES.search(relative))
+
+
+def project_places(folders: Iterable[Path]) -> Iterator[Path]:
+    """The notes that may stand in a project's folders."""
+    for folder in folders:
+        yield from (folder / name for name in (*_FILES, ".claude/CLAUDE.md", *_FOLDERS))
+
+
+def own_places(transcript: Path, projects: Iterable[str]) -> Iterator[Path]:
+    """The notes that this machine's user keeps outside these project folders."""
+    yield transcript.parent / "memory"
+    projects = list(projects)
+    for config in config_folders():
+        yield from (config / name for name in ("CLAUDE.md", "rules", "plans"))
+        yield from (config / "projects" / encoded(project) / "memory" for project in projects)
+    for project in filter(os.path.isdir, projects):
+        yield from (above / name for above in Path(project).parents for name in _FILES[:3])
+    yield Path(os.environ.get("RECEIPTS_WIKI_HOME") or Path.home() / ".agents")
+
+
+def files_in(place: Path, unreadable: list[str]) -> Iterator[str]:
+    """The regular files at or under a place. Links are followed, each folder once. Failures go in `unreadable`."""
+    if os.path.isfile(place):
+        yield str(place)
+        return
+    seen = set()
+    waiting = [(str(place), "")]
+    while waiting:
+        folder, relative = waiting.pop()
+        if (real := os.path.realpath(folder)) in seen:
+            continue
+        seen.add(real)
+        try:
+            entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+        except OSError:
+            unreadable.append(folder)
+            continue
+        for entry in entries:
+            with suppress(OSError):
+                if entry.is_file():
+                    yield entry.path
+                elif entry.is_dir() and not is_left_out(inner := f"{relative}{entry.name}/"):
+                    waiting.append((entry.path, inner))

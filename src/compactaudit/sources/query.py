@@ -1,0 +1,66 @@
+"""The question that every source is asked, and its answer."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from compactaudit.matching.names import Name
+from compactaudit.matching.sentences import Sentence
+from compactaudit.matching.words import FUNCTION_WORDS
+from compactaudit.model import Evidence
+
+Wanted = Name | Sentence
+
+_WORD = re.compile(r"\w+")
+
+
+class Moment(NamedTuple):
+    """When a compaction happened."""
+
+    time: datetime | None
+    line: int
+    reloaded_by: int
+    """The line by which the harness had loaded the instruction files again."""
+
+
+class Query(NamedTuple):
+    """Was this held at that moment?"""
+
+    wanted: Wanted
+    moment: Moment
+
+
+@dataclass(slots=True)
+class Finding:
+    """What one source can say."""
+
+    held: Evidence | None = None
+    later: Evidence | None = None
+    """Where it was written down afterwards."""
+    doubt: str | None = None
+    """Why it might be held all the same."""
+    rewritten: Evidence | None = None
+    """A commit that holds it, authored before the moment and rebased after."""
+    in_old_note: Evidence | None = None
+    """A commit in which a note had it. The note may have lost it since."""
+
+
+@lru_cache(maxsize=4096)
+def word_pairs(text: str) -> tuple[str, ...]:
+    """The most telling pairs of neighbouring words. A text that holds a statement has some of them."""
+    pairs = list(dict.fromkeys(pairwise(_WORD.findall(text))))
+    for most_function_words in (0, 1, 2):
+        telling = [
+            pair for pair in pairs if sum(word.lower() in FUNCTION_WORDS for word in pair) <= most_function_words
+        ]
+        if len(telling) >= 4:
+            break
+    return tuple(" ".join(pair) for pair in telling[:24])
+
+
+def statement_pairs(sentence: Sentence) -> tuple[str, ...]:
+    """The word pairs of a statement, with the proposal that it answers."""
+    return word_pairs(f"{sentence.text} {sentence.answers or ''}")

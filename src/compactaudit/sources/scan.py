@@ -1,0 +1,48 @@
+"""Narrows many texts down to the few that may hold each name or statement, in one pass over them all."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Generic, TypeVar
+
+from ahocorasick_rs import BytesAhoCorasick
+
+from compactaudit.matching.names import Name
+from compactaudit.matching.words import composed, fold
+from compactaudit.sources.query import Wanted, statement_pairs
+
+Key = TypeVar("Key")
+
+
+class Scan(Generic[Key]):
+    """Give it every text under a key, then ask for each thing's candidates."""
+
+    def __init__(self, wanted: Iterable[Wanted]) -> None:
+        self._anchors = {each: _anchors(each) for each in wanted}
+        patterns = list({anchor for anchors in self._anchors.values() for anchor in anchors})
+        self._hits: list[list[int]] = [[] for _ in patterns]
+        self._hits_of = dict(zip(patterns, self._hits, strict=True))
+        self._automaton = BytesAhoCorasick(patterns)
+        self._has_accents = not all(map(bytes.isascii, patterns))
+        self._keys: list[Key] = []
+
+    def add(self, key: Key, data: bytes) -> None:
+        """Read one text."""
+        folded = fold(composed(data) if self._has_accents else data)
+        for pattern in {match[0] for match in self._automaton.find_matches_as_indexes(folded, overlapping=True)}:
+            self._hits[pattern].append(len(self._keys))
+        self._keys.append(key)
+
+    def candidates(self, wanted: Wanted) -> list[Key]:
+        """The texts that may hold it: in the order given for a name, and the likeliest first for a statement."""
+        anchors = self._anchors[wanted]
+        counts = Counter(number for anchor in anchors for number in self._hits_of[anchor])
+        if isinstance(wanted, Name):
+            return [self._keys[number] for number in sorted(counts)]
+        ranked = sorted(counts, key=lambda number: (-counts[number], number))
+        return [self._keys[number] for number in ranked if counts[number] >= min(2, len(anchors) // 3)]
+
+
+def _anchors(wanted: Wanted) -> frozenset[bytes]:
+    if isinstance(wanted, Name):
+        return wanted.anchors
+    return frozenset([fold(pair.encode()) for pair in statement_pairs(wanted)]) - {b""}

@@ -1,0 +1,94 @@
+"""Subtracts what a compaction kept from what was said before it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from compactaudit.extract.names import Named
+from compactaudit.extract.statements import Statement
+from compactaudit.matching.haystack import Haystack
+from compactaudit.matching.ids import item_id
+from compactaudit.matching.names import Reach
+from compactaudit.matching.sentences import Passages, Sentence, compare
+from compactaudit.model import Evidence, Fate, Item, KeptBy, Survival
+from compactaudit.safety import clean, one_line
+from compactaudit.sources.query import Wanted
+from compactaudit.transcript.types import Block, Channel, Stretch
+
+
+class Draft(NamedTuple):
+    """An item whose survival is known. Until it has been looked up, a lost one is `unchecked`."""
+
+    item: Item
+    wanted: Wanted
+
+
+class _Part:
+    """One part of the context after a compaction."""
+
+    def __init__(self, kept_by: KeptBy, line: int, text: str) -> None:
+        self.kept_by, self._line = kept_by, line
+        self.haystack = Haystack(text)
+
+    @cached_property
+    def passages(self) -> Passages:
+        return Passages(self.haystack.text)
+
+    def keep(self, item: Item, survival: Survival, excerpt: str) -> Item:
+        evidence = Evidence(self.kept_by.value, excerpt, line=self._line or None)
+        return replace(item, survival=survival, fate=Fate.KEPT, kept_by=self.kept_by, evidence=(evidence,))
+
+
+class After:
+    """All that the model had just after a compaction."""
+
+    def __init__(self, stretch: Stretch) -> None:
+        self.summary = clean(stretch.summary)
+        self._parts = [_Part(KeptBy.SUMMARY, stretch.summary_line, self.summary)]
+        self._parts += _parts(KeptBy.PRESERVED, stretch.preserved)
+        self._parts += _parts(KeptBy.ATTACHMENT, stretch.attachments)
+
+    def name(self, named: Named) -> Draft:
+        """What became of a name."""
+        name = named.name
+        item = Item(
+            *(item_id(named.canonical), name.kind, name.text, named.speaker, named.lines, named.quote),
+            *(Survival.DROPPED, Fate.UNCHECKED),
+            spellings=name.spellings if name.spellings[1:] else (),
+            weight=named.weight,
+        )
+        for part in self._parts:
+            if match := name.find(part.haystack, Reach.PROSE):
+                survival = Survival.VERBATIM if match.exact else Survival.REWORDED
+                return Draft(part.keep(item, survival, part.haystack.excerpt(match)), name)
+        return Draft(item, name)
+
+    def statement(self, statement: Statement) -> Draft:
+        """What became of a statement. The summary's wording is given even when something else kept it."""
+        kind, text = statement.kind, statement.text
+        sentence = Sentence(text, kind, statement.answers)
+        summary, *others = self._parts
+        survival, closest, missing = compare(sentence, summary.passages)
+        item = Item(
+            *(item_id(sentence.canonical), kind, text, statement.speaker, statement.lines, one_line(text, 600)),
+            *(survival, Fate.UNCHECKED),
+            answers=statement.answers,
+            closest=closest,
+            superseded_by=statement.superseded_by,
+            weight=statement.weight,
+        )
+        if not survival.lost:
+            return Draft(summary.keep(item, survival, closest or ""), sentence)
+        for part in others:
+            # Files and tool output are not summaries of the conversation, so they get the strict test.
+            if match := sentence.find(part.haystack, Reach.PROSE):
+                survival = Survival.VERBATIM if text in part.haystack.text else Survival.REWORDED
+                return Draft(part.keep(item, survival, part.haystack.excerpt(match)), sentence)
+        return Draft(replace(item, missing=missing), sentence)
+
+
+def _parts(kept_by: KeptBy, blocks: Sequence[Block]) -> Iterator[_Part]:
+    texts = [block.text for block in blocks if block.channel is not Channel.HARNESS]
+    if texts:
+        yield _Part(kept_by, blocks[0].line if len(blocks) == 1 else 0, clean("\n\n".join(texts)))
