@@ -25,6 +25,7 @@ from compactaudit.labelling.store import Store
 from compactaudit.labelling.verdicts import Verdict, parse_assignment, store_verdicts
 from compactaudit.model import Audit, Options, Scope
 from compactaudit.report.phrases import counted
+from compactaudit.transcript.listing import describe
 from compactaudit.transcript.locate import find_session
 
 
@@ -112,7 +113,9 @@ def _import(session: str | Path | None, options: Options, sheet: Path) -> None:
         origin = next(verdict.origin for verdict in verdicts if verdict.compaction is None)
         raise CompactAuditError(f"{origin}: its compaction is empty (fill it in). Nothing was changed.")
     if None not in numbers and options.summary is None:
-        options = replace(options, compaction="all")
+        session = find_session(session)
+        wanted = [each.number for each in describe(session).compactions if each.number in numbers]
+        options = replace(options, compaction=wanted[0] if len(wanted) == 1 else "all")
     audits = _audit(session, options)
     _store(verdicts, audits)
     if named and named[0] != audits[0].session.id:

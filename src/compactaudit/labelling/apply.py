@@ -26,7 +26,9 @@ def trace_item(text: str, audit: Audit, options: Options | None) -> Item | None:
     """The item for any name or sentence said before an audit's compaction, with its real fate."""
     from compactaudit.trace import trace_text
 
-    options = replace(options or Options(), compaction=audit.compaction.number, scope=audit.scope)
+    # A stand-in summary can be audited against a transcript that has no compaction to number.
+    which = audit.compaction.number if audit.session.compactions else "last"
+    options = replace(options or Options(), compaction=which, scope=audit.scope)
     return next((item for traced in trace_text(text, audit.session.path, options) for item in traced.items), None)
 
 
