@@ -18,13 +18,18 @@ _ITEM_EXTRAS = ("reason", "spellings", "answers", "closest", "missing", "superse
 
 def render_json(audits: Sequence[Audit]) -> str:
     """One indented document, with each item on a line of its own."""
-    document = {"format": FORMAT_VERSION, "generator": "compactaudit", "audits": [_audit(audit) for audit in audits]}
+    return json_document({"audits": [_audit(audit) for audit in audits]})
+
+
+def json_document(fields: dict[str, Any]) -> str:
+    """Any of our JSON documents: these fields, after the format's version and the generator's name."""
+    document = {"format": FORMAT_VERSION, "generator": "compactaudit"} | fields
     layout = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_PASSTHROUGH_DATACLASS
     return orjson.dumps(document, default=_item_line, option=_TIMES | layout).decode()
 
 
 def _audit(audit: Audit) -> dict[str, Any]:
-    tally, session = audit.tally, audit.session
+    session = audit.session
     return {
         "session": {
             "id": session.id,
@@ -37,6 +42,18 @@ def _audit(audit: Audit) -> dict[str, Any]:
         "scope": audit.scope,
         "size": audit.size._asdict() if audit.size else None,
         "statements_covered": audit.statements_covered,
+        **tally_fields(audit.tally),
+        "items": audit.items,
+        "consequences": [consequence._asdict() for consequence in audit.consequences],
+        "looked": [place._asdict() for place in audit.looked],
+        "summary": audit.summary,
+        "warnings": audit.warnings,
+    }
+
+
+def tally_fields(tally: Tally) -> dict[str, Any]:
+    """The counts by family, by kind, by what kept the items, and by label."""
+    return {
         "tally": {family.value: tally.only(family).counts() for family in Family},
         "kinds": {kind.value: part.counts() for kind in Kind if (part := tally.only(kind)).total},
         "kept_by": {
@@ -44,11 +61,6 @@ def _audit(audit: Audit) -> dict[str, Any]:
         },
         "labels": {family.value: _labels(tally.only(family)) for family in Family},
         "gone_for_good": {family.value: _range(tally.only(family)) for family in Family} | {"all": _range(tally)},
-        "items": audit.items,
-        "consequences": [consequence._asdict() for consequence in audit.consequences],
-        "looked": [place._asdict() for place in audit.looked],
-        "summary": audit.summary,
-        "warnings": audit.warnings,
     }
 
 
