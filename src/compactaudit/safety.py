@@ -21,11 +21,13 @@ _PRIVATE_KEY = re.compile(
     r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----"
     r"(?:(?:[^-]|-(?!----)){0,20000}+-----END [A-Z ]{0,50}-----|(?:(?:\s|\\n)*+[A-Za-z0-9+/=]{16,})*+)"
 )
-_URL_PASSWORD = re.compile(r"(://[^\s/:@]{0,200}:)[^\s/]{1,200}(?=@[\w\[])")
+_URL_PASSWORD = re.compile(r"(://[^\s/:@]{0,200}+:)(?!\d+[?#])[^\s/]{1,200}(?=@[\w\[])")
+_LOGIN_OPTION = re.compile(r"""(\bcurl\b[^\n]{0,300}? (?:-u|--user)[ =]["']?[^\s:]{1,100}+:)(?!\$)[^\s"']+""")
 _AUTHORIZATION = re.compile(r"\b((?:[Bb]earer|Authorization: *(?:Basic|[Tt]oken)) +)(?=\S{0,80}[\d=])[\w.~+/=-]{12,}")
 _ASSIGNMENT = re.compile(
-    r"""(?P<key>(?:(?P<password>pass(?:word|wd|phrase)|[_-]pass|[_-]pwd)|secret|token|credentials?
-                 |(?:api|access|secret|private|auth|account|signing|encryption)[_ -]?key)(?:[_-](?:base|value|prod|\d))?
+    r"""(?P<key>(?:(?P<password>pass(?:word|wd|phrase)|(?-i:_PASS|_PWD|(?<=;)Pwd))|[_-](?:pass|pwd)|secret|token
+                 |credentials?|(?:api|access|secret|private|auth|account|signing|encryption)[_ -]?key|(?P<any_key>key))
+        (?:[_-](?:base|value|prod|\d))?
         \\?["'`*]{0,2}(?P<sign>[ \t]{0,8}(?::=|=>|=(?!=)|:(?!:))[ \t]{0,8}|[ ]is[ ]|[ ]))
         (?:(?P<quote>\\?["'`])(?P<quoted>[^\n"'`]{1,400}?)(?P=quote)|(?P<bare>[^\s"'`,;]{1,400}))""",
     re.VERBOSE | re.IGNORECASE,
@@ -34,28 +36,51 @@ _NOT_A_VALUE = re.compile(r"[$<{\[(%*&/~].*|[\w.]+[(\[].*|[A-Za-z_]+(?:\.[A-Za-z
 _TYPE_OR_WORD = re.compile(
     r"(?i:str|string|none|null|nil|true|false|bool|required|optional|undefined|\w*password|the|not|use|must|\w{1,2})\W*"
 )
+_CODE = re.compile(
+    r"(?:(?i:u?int|float|bytes?|base|sha|utf-?)\d{1,3}|Secret[A-Z][a-z]+|[\d_]{1,11}"
+    r"|(?=\w*(?:_|[a-z][A-Z]))(?i:[a-z_]*(?:token|passw|pw|secret|key|cred)[a-z_]*))\W*"
+)
+"""A type, a count, or a variable that is named for the secret in it."""
+_RANDOM = re.compile(r"(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[A-Za-z0-9+/=]{24,}")
+_MORE_WORDS = re.compile(r" [a-z]")
 _MIXED = re.compile(r"(?=.*\d)(?=.*[A-Za-z]).{6,}")
 
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,40}m")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-def _assignment(match: re.Match[str]) -> str:
-    value = match["quoted"] or match["bare"]
-    sign = match["sign"]
-    if _NOT_A_VALUE.fullmatch(value) and not (match["password"] and _MIXED.fullmatch(value) and value[0] != "["):
-        return match[0]
+def _is_secret(match: re.Match[str]) -> bool:
+    """Whether the value given to a secret-sounding key is a secret, and not code or prose."""
+    value, sign, password = match["quoted"] or match["bare"], match["sign"], bool(match["password"])
+    mixed = bool(_MIXED.fullmatch(value))
+    if match["any_key"]:
+        return bool(_RANDOM.fullmatch(value))
+    if _NOT_A_VALUE.fullmatch(value) and not (password and mixed and value[0] != "["):
+        return False
     if sign.strip() in ("", "is"):
         is_option = match.string.endswith("-", 0, match.start()) or match[0][0] == "-"
-        secret = bool(_MIXED.fullmatch(value)) and bool(is_option or (sign != " " and match["password"]) or value[20:])
-    elif match["password"]:
-        secret = bool(match["quoted"]) or not _TYPE_OR_WORD.fullmatch(value)
-    elif match["quoted"]:
-        secret = len(value) >= 6 and " " not in value
-    else:
-        secret = bool(_MIXED.fullmatch(value)) or (sign == "=" and len(value) >= 8) or bool(value[24:])
-    quote = match["quote"] or ""
-    return f"{match['key']}{quote}{MASK}{quote}" if secret else match[0]
+        return mixed and (is_option or (sign != " " and password) or len(value) > 20)
+    if match["quoted"]:
+        return password or (len(value) >= 6 and " " not in value)
+    is_setting = sign == "=" and match["key"].isupper()
+    if _CODE.fullmatch(value) and not (password and (is_setting or value.isdigit())):
+        return False
+    if password:
+        is_prose = ":" in sign and value.isalpha() and _MORE_WORDS.match(match.string, match.end())
+        return not is_prose and not _TYPE_OR_WORD.fullmatch(value)
+    return mixed or (sign == "=" and len(value) >= 8) or len(value) > 24
+
+
+def _mask_assignments(text: str) -> str:
+    pieces, done, position = [], 0, 0
+    while match := _ASSIGNMENT.search(text, position):
+        # A harmless value can itself be the next key, as in "the token secret=…".
+        position = match.end("key")
+        if _is_secret(match):
+            quote = match["quote"] or ""
+            pieces += [text[done:position], quote, MASK, quote]
+            done = position = match.end()
+    return "".join(pieces) + text[done:]
 
 
 _VENDOR_HINTS = (
@@ -66,10 +91,11 @@ _RULES = (
     (["private key"], lambda text: _PRIVATE_KEY.sub(MASK, text)),
     (_VENDOR_HINTS.split(), lambda text: _VENDOR_TOKEN.sub(MASK, text)),
     (["://"], lambda text: _URL_PASSWORD.sub(rf"\1{MASK}", text)),
+    (["curl "], lambda text: _LOGIN_OPTION.sub(rf"\1{MASK}", text)),
     (["bearer ", "authorization:"], lambda text: _AUTHORIZATION.sub(rf"\1{MASK}", text)),
     (
         ["passw", "passphrase", "_pass", "-pass", "pwd", "secret", "token", "credential", "key"],
-        lambda text: _ASSIGNMENT.sub(_assignment, text),
+        _mask_assignments,
     ),
 )
 # The patterns are slow on long text, so one quick scan for their literal parts picks the ones worth running.
@@ -93,7 +119,7 @@ def clean(text: str) -> str:
         text = _CONTROL.sub(_visible, _COLOUR_CODE.sub("", text.replace("\r\n", "\n")))
     found = _HINTS.find_matches_as_indexes(text.lower(), overlapping=True)
     for number in sorted({_RULE_OF_HINT[hint] for hint, _, _ in found}):
-        text = _RULES[number][1](text)  # type: ignore[no-untyped-call]
+        text = _RULES[number][1](text)
     return text
 
 

@@ -23,6 +23,8 @@ class Marker:
     """A boundary, a summary, or the pair of them."""
 
     line: int
+    position: int
+    """How many records the file holds up to it. In indented JSON, lines say nothing about distance."""
     timestamp: str
     """Its own time, else the last one before it."""
     version: str
@@ -30,20 +32,22 @@ class Marker:
     summary: Json = field(default_factory=dict)
 
     @classmethod
-    def opened_by(cls, line: int, raw: Json, last_timestamp: str = "") -> "Marker":
+    def opened_by(cls, line: int, position: int, raw: Json, last_timestamp: str = "") -> "Marker":
         """The marker that starts with this boundary or summary."""
         timestamp = as_text(raw.get("timestamp"))
-        marker = cls(line, timestamp if parse_time(timestamp) else last_timestamp, as_text(raw.get("version")))
+        timestamp = timestamp if parse_time(timestamp) else last_timestamp
+        marker = cls(line, position, timestamp, as_text(raw.get("version")))
         if is_boundary(raw):
             marker.boundary = raw
         return marker
 
-    def awaits(self, summary: Json, line: int) -> bool:
+    def awaits(self, summary: Json, position: int) -> bool:
         """Whether a summary belongs to this marker's boundary: it is linked to it, or comes just after it."""
         if self.summary or not self.boundary:
             return False
         linked = summary.get("parentUuid") in (self.boundary.get("uuid", ""), *self.preserved_uuids)
-        return linked or line - self.line <= 3 + len(self.preserved_uuids) or bool(summary.get("summarizeMetadata"))
+        near = position - self.position <= 3 + len(self.preserved_uuids)
+        return linked or near or bool(summary.get("summarizeMetadata"))
 
     @property
     def metadata(self) -> Json:
@@ -60,6 +64,15 @@ class Marker:
         """The first and the last record of the preserved run, where there is no list."""
         segment = as_dict(self.metadata.get("preservedSegment"))
         return as_text(segment.get("headUuid")), as_text(segment.get("tailUuid"))
+
+    @property
+    def ends(self) -> list[str]:
+        """The records that may have been the last in the context, the likeliest first."""
+        kept = as_dict(self.metadata.get("preservedMessages") or self.metadata.get("preservedSegment"))
+        if kept.get("anchorUuid", "") == self.boundary.get("uuid"):
+            # "Summarize from here" points at the end of what it keeps, and what it drops comes after that.
+            return []
+        return [as_text(self.boundary.get("logicalParentUuid")), self.preserved_segment[1]]
 
     def compaction(self, number: int) -> Compaction:
         """The compaction as reports show it."""

@@ -55,7 +55,9 @@ def split_commands(line: str) -> Iterator[Command]:
 
 def _lift_heredocs(line: str) -> tuple[str, list[str]]:
     """Replace each here-document with a numbered placeholder, so that its text is not read as commands."""
-    kept, bodies, position = [], [], 0
+    kept: list[str] = []
+    bodies: list[str] = []
+    position = 0
     while opening := _HEREDOC.search(line, position):
         body_start = line.find("\n", opening.end())
         closing = re.compile(rf"\n[ \t]*{opening[1]}(?!\w)").search(line, body_start) if body_start >= 0 else None

@@ -21,20 +21,20 @@ class Heading:
         """The launch folder, or where the project was moved to."""
         self.first_prompt = ""
         self.is_subagent: bool | None = None
-        """Decided by the first message."""
-        self._custom_title = self._ai_title = self._other_agent = ""
+        """Whether every message so far is a sidechain's. A main file can open with a few."""
+        self._custom_title = self._ai_title = self._task = self._other_agent = ""
 
     def read(self, raw: Json) -> None:
         """Take in the next record."""
         kind = as_text(raw.get("type"))
         self.project = self.project or as_text(raw.get("cwd"))
         if kind in ("user", "assistant"):
-            if self.is_subagent is None:
+            if self.is_subagent is None or raw.get("isSidechain") is False:
                 self.is_subagent = bool(raw.get("isSidechain"))
-            if not self.first_prompt and kind == "user" and not raw.get("isMeta") and not raw.get("isCompactSummary"):
-                parts = split_user_text(content_text(as_dict(raw.get("message")).get("content")), TYPED)
-                spoken = (text for (speaker, _), text in parts if speaker in (Speaker.USER, Speaker.ASSISTANT))
-                self.first_prompt = next(spoken, "")[:4000].lstrip("# ")
+            if kind == "user" and not self.first_prompt and not raw.get("isSidechain"):
+                self.first_prompt = _prompt(raw)
+            elif kind == "user" and self.is_subagent:
+                self._task = self._task or _prompt(raw)
         elif kind == "custom-title":
             self._custom_title = as_text(raw.get("customTitle"))
         elif kind == "ai-title":
@@ -56,10 +56,19 @@ class Heading:
                 "Pass a Claude Code transcript."
             )
         if self._path.name.startswith("agent-acompact-"):
-            raise TranscriptError(f"{self._path} is the summariser's own exchange. Pass the session that it belongs to.")
+            raise TranscriptError(f"{self._path} is the summariser's own exchange. Pass its session instead.")
 
     def session(self, compactions: Iterable[Compaction]) -> Session:
         """The session that the records so far describe."""
-        title = one_line(clean(self._custom_title or self._ai_title or self.first_prompt), 80)
+        title = one_line(clean(self._custom_title or self._ai_title or self.first_prompt or self._task), 80)
         project = clean(self.project) or None
         return Session(clean(self._path.stem), self._path, title or None, project, tuple(compactions))
+
+
+def _prompt(raw: Json) -> str:
+    """What a user-role record asks for, if anything."""
+    if raw.get("isMeta") or raw.get("isCompactSummary"):
+        return ""
+    parts = split_user_text(content_text(as_dict(raw.get("message")).get("content")), TYPED)
+    spoken = (text for (speaker, _), text in parts if speaker in (Speaker.USER, Speaker.ASSISTANT))
+    return next(spoken, "")[:4000].lstrip("# ")

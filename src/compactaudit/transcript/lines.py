@@ -5,6 +5,7 @@ import re
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from functools import partial
+from io import BufferedReader, FileIO
 from pathlib import Path
 
 import orjson
@@ -21,7 +22,7 @@ _OBJECT_START = re.compile(r'\{\s*"')
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _DOCUMENT_START = re.compile(rb'\s*(?:\[\s*\{\s*"|\{[ \t\r]*\n)')
-_FILLER = " \t\r\n,[]"
+_NOT_FILLER = re.compile(r"[^ \t\r\n,\[\]]")
 _BARE_RECORD_TYPES = ("summary", "queue-operation", "file-history-snapshot", "relocated", "custom-title", "ai-title")
 _DECODER = json.JSONDecoder(strict=False)
 
@@ -43,7 +44,7 @@ class Lines:
 
     def _read(self) -> Iterator[tuple[int, Json]]:
         size = self.path.stat().st_size
-        with self.path.open("rb", buffering=1 << 20) as file:
+        with BufferedReader(FileIO(self.path), 1 << 20) as file:
             head = file.peek(64)[:4096]
             if head.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
                 raise TranscriptError(f"{self.path} is saved as UTF-16. Save it as UTF-8, as Claude Code does.")
@@ -51,10 +52,14 @@ class Lines:
                 file.read(len(BOM_UTF8))
             if is_document(head):
                 self._refuse_if_long(size, "is one JSON document of")
-                yield from self._salvage(file.read(MAX_LINE_BYTES), 1)
+                number = 0
+                for line_number, record in self._salvage(file.read(MAX_LINE_BYTES), 1):
+                    # Lines give the order of events, so records that share one are counted instead.
+                    number = max(line_number, number + 1)
+                    yield number, record
                 return
             for number, line in enumerate(iter(partial(file.readline, MAX_LINE_BYTES + 1), b""), 1):
-                if not number % 2048:
+                if not number % 2048 and size:  # A pipe has no size and no position.
                     self._progress("Reading the transcript", file.tell(), size)
                 if len(line) > MAX_LINE_BYTES:
                     self._refuse_if_long(len(line), f"has a line ({number}) of")
@@ -91,27 +96,28 @@ def salvage(data: bytes) -> Iterator[tuple[int, Json | None]]:
     """Each whole record in damaged or joined text, and `None` for each gap, with the number of newlines before it."""
     text = data.replace(b"\0", b"").decode("utf-8-sig", errors="replace")
     position = done = newlines = failures = 0
+    damage = None
     while failures < _MAX_SALVAGE_TRIES and (start := _OBJECT_START.search(text, position)):
         try:
             value, position = _DECODER.raw_decode(text, start.start())
+            if _SURROGATE_ESCAPE.search(text, start.start(), position):
+                value = json.loads(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
         except (ValueError, RecursionError):
             # Each failure may have read to the end, so a long text gets fewer tries.
             position, failures = start.end(), failures + 1 + (len(text) >> 19)
             continue
-        gap = text[done : start.start()]
-        if gap.strip(_FILLER):
+        if damage := damage or _NOT_FILLER.search(text, done, start.start()):
             # A cut record exposes its insides, which are objects too.
-            if text[max(0, start.start() - 40) : start.start()].rstrip().endswith('"message":') or not _is_record(value):
+            lead = text[max(0, start.start() - 40) : start.start()]
+            if not _is_record(value) or lead.rstrip().endswith('"message":'):
                 continue
-            yield newlines + gap[: len(gap) - len(gap.lstrip(_FILLER))].count("\n"), None
-        newlines += gap.count("\n")
-        if _SURROGATE_ESCAPE.search(text, start.start(), position):
-            value = json.loads(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
+            yield newlines + text.count("\n", done, damage.start()), None
+        newlines += text.count("\n", done, start.start())
         yield newlines, value
         newlines += text.count("\n", start.start(), position)
-        done = position
-    if text[done:].strip(_FILLER):
-        yield newlines, None
+        done, damage = position, None
+    if damage := _NOT_FILLER.search(text, done):
+        yield newlines + text.count("\n", done, damage.start()), None
 
 
 def _is_record(value: Json) -> bool:

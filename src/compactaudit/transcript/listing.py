@@ -22,18 +22,18 @@ def describe(path: Path) -> Session:
     """A session's title, project and compactions. Compactions have no `line` here: counting lines is the slow part."""
     heading = Heading(path)
     markers: list[Marker] = []
-    seen = set()
+    seen: set[str] = set()
     for position, raw in _records_of_interest(path, heading):
         heading.read(raw)
-        uuid = as_text(raw.get("uuid")) or position
+        uuid = as_text(raw.get("uuid"))
         if not (is_boundary(raw) or is_summary(raw)) or uuid in seen or not heading.is_main(raw):
             continue
-        seen.add(uuid)
+        seen.update([uuid] if uuid else [])
         if is_boundary(raw) or not (markers and markers[-1].awaits(raw, position)):
-            markers.append(Marker.opened_by(position, raw))
+            markers.append(Marker.opened_by(0, position, raw))
         if is_summary(raw):
             markers[-1].summary = raw
-    return heading.session(marker.compaction(number)._replace(line=0) for number, marker in enumerate(markers, 1))
+    return heading.session(marker.compaction(number) for number, marker in enumerate(markers, 1))
 
 
 def project_of(path: Path) -> str:
@@ -48,9 +48,9 @@ def _records_of_interest(path: Path, heading: Heading) -> Iterator[tuple[int, Js
     """The opening records and each one with a hint, numbered so that lines close together keep their distance."""
     try:
         with path.open("rb") as file:
-            head = file.read(64)
+            head = file.read(4096)
             if not head or is_document(head):
-                yield from Lines(path)
+                yield from enumerate(raw for _, raw in Lines(path))
                 return
             with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
                 number = end = 0

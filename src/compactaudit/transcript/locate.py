@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from compactaudit.checkouts import find_checkout
+from compactaudit.checkouts import Checkout, find_checkout
 from compactaudit.errors import TranscriptError
 from compactaudit.matching.paths import absolute, is_under
 from compactaudit.model import Session
@@ -51,7 +51,7 @@ def find_session(session: str | Path | None = None, *, compacted: bool = True) -
     """The transcript for a file name, a session id or its prefix, or else the current project's newest session."""
     if session is None:
         return _newest(Path.cwd(), compacted)
-    path = Path(session).expanduser()
+    path = Path(os.path.expanduser(session))
     if os.path.isdir(path):
         raise TranscriptError(f"{path} is a folder. Pass one transcript, or run `compactaudit survey` on the folder.")
     if os.path.exists(path):
@@ -104,7 +104,7 @@ def _comparable(folder: str | Path) -> str:
 def _of_project(files: list[Path], folder: Path) -> list[Path]:
     """The files whose session ran in the project. A folder's encoded name is lossy, so the records decide."""
     folder = folder.resolve()
-    checkout = find_checkout(folder)
+    checkout = _project_checkout(folder)
     projects = {path: project for path in files if (project := _project(path))}
     if checkout:
         roots = [_comparable(root) for root in checkout.worktrees()]
@@ -118,9 +118,16 @@ def _of_project(files: list[Path], folder: Path) -> list[Path]:
     return [
         path
         for path, project in projects.items()
+        if belongs[project]
         # A moved project's sessions are filed under its new name, and their first records keep the old one.
-        if belongs[project] or (path.parent.name in names and (encoded(project) not in names or not os.path.isdir(project)))
+        or (path.parent.name in names and (encoded(project) not in names or not os.path.isdir(project)))
     ]
+
+
+def _project_checkout(folder: Path) -> Checkout | None:
+    """The folder's repository. One that spans the home folder holds dotfiles, and is no project."""
+    checkout = find_checkout(folder)
+    return None if checkout and checkout.root == Path.home().resolve() else checkout
 
 
 def _project(path: Path) -> str:
@@ -133,7 +140,7 @@ def _project(path: Path) -> str:
 def _belongs(project: str, roots: list[str], has_git: bool) -> bool:
     if os.path.isdir(project):
         project = _comparable(os.path.realpath(project))
-        own = find_checkout(Path(project))
+        own = _project_checkout(Path(project))
         if own and own.root:
             # A repository inside this folder is a project of its own.
             return has_git and _comparable(own.root) in roots

@@ -1,5 +1,6 @@
 """Reads a transcript once, holding no more than two segments of it at a time."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from compactaudit.transcript.types import Block, Stretch
 from compactaudit.transcript.values import Json, as_dict, as_list, as_text, parse_time
 
 _NODE_TYPES = ("user", "assistant", "system", "attachment", "progress")
+_COZEMPIC_STUB = re.compile(r"\[[^\[\]]*cozempic")
 
 
 class Transcript:
@@ -59,6 +61,7 @@ class Transcript:
         earlier = None
         for later in self._segments():
             if earlier and later.opener:
+                later.find_copies(earlier)
                 compaction = later.opener.compaction(len(self._compactions) + 1)
                 if which in ("all", compaction.number) or (which == "last" and not later.closer):
                     stretch = build_stretch(compaction, earlier, later)
@@ -75,16 +78,19 @@ class Transcript:
         return build_stretch(compaction, self._segment, Segment())
 
     def _segments(self) -> Iterator[Segment]:
-        for line, raw in self._lines:
+        for position, (line, raw) in enumerate(self._lines):
             kind = raw.get("type")
             self._last_line = line
+            was_subagent = self._heading.is_subagent
             self._heading.read(raw)
+            if was_subagent and not self._heading.is_subagent:
+                self._segment.records.clear()
             if kind == "queue-operation":
-                self._queue_operation(line, raw)
+                self._segment.records += self._queue.apply(raw.get("operation"), self._reader.read(line, raw))
             elif kind in _NODE_TYPES and (record := self._node(line, raw)):
                 opener = self._segment.opener
-                if is_boundary(raw) or (is_summary(raw) and not (opener and opener.awaits(raw, line))):
-                    yield self._close(Marker.opened_by(line, raw, self._last_timestamp))
+                if is_boundary(raw) or (is_summary(raw) and not (opener and opener.awaits(raw, position))):
+                    yield self._close(Marker.opened_by(line, position, raw, self._last_timestamp))
                 self._add(record, raw)
         self._heading.check_is_claude_code()
         if not self._first_message and not self._segment.opener:
@@ -118,7 +124,8 @@ class Transcript:
         if segment.opener and is_summary(raw):
             segment.opener.summary, segment.summary = raw, record
         elif raw.get("subtype") == "microcompact_boundary":
-            segment.cleared.update(map(as_text, as_list(as_dict(raw.get("microcompactMetadata")).get("compactedToolIds"))))
+            cleared = as_dict(raw.get("microcompactMetadata")).get("compactedToolIds")
+            segment.cleared.update(map(as_text, as_list(cleared)))
             segment.records.append(record)
         elif not is_boundary(raw):
             segment.records.append(record)
@@ -127,18 +134,9 @@ class Transcript:
         closed = self._segment
         closed.closer, closed.tasks = marker, tuple(self.activity.tasks.values())
         self._segment = Segment(marker, preserved=closed.kept_by(marker), cleared=set(closed.cleared))
+        self._segment.records += self._queue.carry_over(marker.line)
         return closed
-
-    def _queue_operation(self, line: int, raw: Json) -> None:
-        queued = self._queue.apply(raw.get("operation"), self._reader.read(line, raw))
-        opener = self._segment.opener
-        if queued and queued.line == line:
-            self._segment.records.append(queued)
-        elif queued and opener and queued.line < opener.line:
-            # It was typed before the compaction, but the model got it only afterwards.
-            self._segment.records.append(Record(line, queued.type, "", None, queued.blocks))
-            queued.blocks = []
 
 
 def _is_cozempic_stub(block: Block) -> bool:
-    return block.speaker is not Speaker.USER and len(block.text) < 400 and "cozempic" in block.text and "[" in block.text
+    return len(block.text) < 400 and block.speaker is not Speaker.USER and bool(_COZEMPIC_STUB.search(block.text))

@@ -9,6 +9,7 @@ from compactaudit.model import Speaker
 from compactaudit.transcript import speakers
 from compactaudit.transcript.activity import Activity
 from compactaudit.transcript.attachments import attached
+from compactaudit.transcript.boundaries import is_summary
 from compactaudit.transcript.speakers import Voice
 from compactaudit.transcript.tools import record_attachment, record_result
 from compactaudit.transcript.types import Block, Call, Channel
@@ -109,8 +110,8 @@ class RecordReader:
             yield self._block(speakers.WRITTEN, prose, call)
 
     def _user(self, raw: Json, parts: list[Json]) -> Iterator[Block]:
-        if raw.get("isCompactSummary"):
-            yield self._block((Speaker.SUMMARY, Channel.PROSE), speakers.without_frame(content_text(parts)))
+        if is_summary(raw):
+            yield self._block(speakers.SUMMARY, speakers.without_frame(content_text(parts)))
             return
         for part in parts:
             if part.get("type") == "tool_result":
@@ -159,7 +160,7 @@ def _parts(message: Json) -> list[Json]:
     content = message.get("content")
     if isinstance(content, str):
         return [{"type": "text", "text": content}]
-    return [part for part in as_list(content) if isinstance(part, dict)]
+    return [{"type": "text", "text": part} if isinstance(part, str) else as_dict(part) for part in as_list(content)]
 
 
 def _voice_of(raw: Json) -> Voice:

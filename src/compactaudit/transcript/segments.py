@@ -22,6 +22,8 @@ class Segment:
     summary: Record | None = None
     preserved: list[Record] = field(default_factory=list)
     """The earlier records that the opening compaction kept."""
+    copies: list[Record] = field(default_factory=list)
+    """Its own records that repeat earlier ones, after a keep-or-drop compaction."""
     cleared: set[str] = field(default_factory=set)
     """The ids of the tool results that microcompaction had removed by the end."""
     tasks: tuple[Task, ...] = ()
@@ -34,29 +36,31 @@ class Segment:
             roots = {record.uuid for record in [*self.preserved, self.summary] if record}
             if self.opener:
                 roots.add(as_text(self.opener.boundary.get("uuid")))
-            ends = []
-            if self.closer:
-                ends = [as_text(self.closer.boundary.get("logicalParentUuid")), self.closer.preserved_segment[1]]
-            self._chain = live_chain(self.records, ends, roots - {""})
+            self._chain = live_chain(self.records, self.closer.ends if self.closer else [], roots - {""})
         return self._chain
 
     def context(self) -> list[Record]:
         """Everything that the model had at the end of the segment."""
         kept = self.kept_by(self.closer) if self.closer else []
-        own = {*self.chain.records, *self.preserved, *kept, *self.opening_attachments()}
-        return [*([self.summary] if self.summary else []), *sorted(own, key=self._order().__getitem__)]
+        own = {*self.chain.records, *self.preserved, *kept, *self.copies, *self.opening_attachments(), self.summary}
+        return [record for record in self._in_order() if record in own]
 
-    def _order(self) -> dict[Record, int]:
-        return {record: index for index, record in enumerate([*self.preserved, *self.records])}
+    def _in_order(self) -> list[Record]:
+        return [*([self.summary] if self.summary else []), *self.preserved, *self.records]
+
+    def find_copies(self, earlier: "Segment") -> None:
+        """After a boundary with no summary, find what a keep-or-drop plugin wrote again."""
+        if not self.summary and not self.preserved:
+            self.copies = _rewritten(self.records, earlier.context())
 
     def kept_by(self, marker: Marker) -> list[Record]:
         """The records of this segment that a boundary preserves."""
         head, tail = marker.preserved_segment
         if not marker.preserved_uuids and not tail:
             return []
-        known = {record.uuid: record for record in [*self.preserved, *self.records] if record.uuid}
+        known = {record.uuid: record for record in self._in_order() if record.uuid}
         if marker.preserved_uuids:
-            return [known[uuid] for uuid in marker.preserved_uuids if uuid in known]
+            return [known[uuid] for uuid in dict.fromkeys(marker.preserved_uuids) if uuid in known]
         walked = []
         while record := known.pop(tail, None):
             walked.append(record)
@@ -65,7 +69,7 @@ class Segment:
             tail = record.parent or ""
         # The links broke before the head was reached, so line order stands in for them.
         if walked and head in known:
-            return [record for record in self._order() if known[head].line <= record.line <= walked[0].line]
+            return [record for record in self._in_order() if known[head].line <= record.line <= walked[0].line]
         return walked[::-1]
 
     def opening_attachments(self) -> list[Record]:
@@ -84,11 +88,10 @@ def build_stretch(compaction: Compaction, earlier: Segment, later: Segment) -> S
     context = earlier.context()
     everything = _blocks(context)
     before = _without_cleared(everything, earlier.cleared)
-    rewritten = [] if later.summary or later.preserved else _rewritten(later.records, context)
-    preserved = _without_cleared(_blocks(later.preserved), earlier.cleared) + _blocks(rewritten)
+    preserved = _without_cleared(_blocks(later.preserved), earlier.cleared) + _blocks(later.copies)
     attachments = tuple(b for b in _blocks(later.opening_attachments()) if b.channel is Channel.ATTACHMENT)
     summary = later.summary.blocks[0].text if later.summary and later.summary.blocks else ""
-    resumed = rewritten[-1].line if rewritten else 0
+    resumed = later.copies[-1].line if later.copies else 0
     following = [record for record in later.chain.records if record.line > resumed]
     size = Size(
         messages=len({record.message_id or record for record in context if record.is_message}),
@@ -100,7 +103,7 @@ def build_stretch(compaction: Compaction, earlier: Segment, later: Segment) -> S
     known = any(record.is_message for record in context)
     warnings = []
     if not known:
-        warnings.append("This file starts at the compaction, so what came before is unknown. Audit the earlier session.")
+        warnings.append("This file starts at the compaction, so what came before is unknown. Audit the earlier file.")
     if earlier.chain.n_bridged:
         warnings.append(
             f"{earlier.chain.n_bridged} broken parent link(s) were bridged by line order, "
@@ -141,7 +144,7 @@ def _without_cleared(blocks: tuple[Block, ...], cleared: set[str]) -> tuple[Bloc
 def _rewritten(records: Sequence[Record], context: Sequence[Record]) -> list[Record]:
     """The copies of earlier records that a keep-or-drop plugin wrote after its boundary."""
     old = {record.message_id for record in context}
-    old.update(block.call.id if block.call else block.text for block in _blocks(context))
+    old.update(b.call.id if b.call else b.text for b in _blocks(context) if b.speaker is not Speaker.HARNESS)
     old.discard("")
     end = 0
     for index, record in enumerate(records):
@@ -152,6 +155,10 @@ def _rewritten(records: Sequence[Record], context: Sequence[Record]) -> list[Rec
         elif record.type == "assistant" and record.blocks:
             break
     copies = [record for record in records[:end] if record.is_message]
+    said = [block for block in _blocks(copies) if block.speaker is not Speaker.HARNESS]
+    if len(said) == 1 and said[0].speaker is Speaker.USER and len(said[0].text) < 20:
+        # The summary's line is missing, and the user has said "continue" once more.
+        return []
     for record in copies:
         # A plugin's own header arrives in the user's role, but nobody typed it.
         record.blocks[:] = [

@@ -7,7 +7,10 @@ from compactaudit.matching.paths import absolute, is_scratch, is_under
 from compactaudit.transcript.activity import Action, Activity, MadeCommit
 from compactaudit.transcript.commands import Command, split_commands
 
-_OF_INTEREST = re.compile(r"(?:^|[\n;&(]) *(?:cat|head|tail|sed|grep|rg|rm|mv|git [^\n;&|]{0,200}?(?:add|commit|rm|mv)) |tee |[^2]> *[^&]")
+_OF_INTEREST = re.compile(
+    r"(?:^|[\n;&(]) *+(?:cat|head|tail|sed|grep|rg|rm|mv|git [^\n;&|]{0,200}?(?:add|commit|rm|mv|restore|checkout)) "
+    r"|tee |[^2]> *[^&]"
+)
 _VIEWERS = frozenset({"cat", "head", "tail", "sed"})
 _MATCH_LINE = re.compile(r"^((?:[A-Za-z]:)?[^\s:]{1,400}?\.\w{1,10})(?::|-(?=\d+-))(?:\d+[:-])?(.*)", re.MULTILINE)
 _LINE_NUMBER = re.compile(r"^\d+[:-]", re.MULTILINE)
@@ -114,6 +117,10 @@ class _Run:
         operands = [word for word in rest if not word.startswith("-")]
         if action in ("rm", "mv") and "--cached" not in rest:
             self._remove_or_move(action, operands)
+        elif (action == "restore" and "--staged" not in rest) or (action == "checkout" and "--" in rest):
+            # The session's edits are undone, and what the file now holds is git's to tell.
+            for path in {absolute(word, cwd) for word in operands} & self.activity.files.keys():
+                self.activity.add(path, self.line, self.timestamp, Action.WRITE)
         elif action == "add":
             self.activity.staged.update(absolute(word, cwd) for word in operands or ["."])
         elif action == "commit":

@@ -12,11 +12,12 @@ TYPED: Voice = (Speaker.USER, Channel.PROSE)
 WRITTEN: Voice = (Speaker.ASSISTANT, Channel.PROSE)
 OUTPUT: Voice = (Speaker.TOOL, Channel.RESULT)
 HARNESS: Voice = (Speaker.HARNESS, Channel.HARNESS)
+SUMMARY: Voice = (Speaker.SUMMARY, Channel.PROSE)
 
 _VOICE_OF_TAG = {
-    **dict.fromkeys(["command-args", "bash-input"], TYPED),
+    **dict.fromkeys(["command-args", "bash-input", "user-memory-input"], TYPED),
     **dict.fromkeys(["bash-stdout", "bash-stderr", "ide_selection"], OUTPUT),
-    **dict.fromkeys(["task-notification", "agent-notification", "teammate-message"], OUTPUT),
+    **dict.fromkeys(["task-notification", "agent-notification", "bash-notification", "teammate-message"], OUTPUT),
     **dict.fromkeys(
         [
             "system-reminder",
@@ -30,14 +31,24 @@ _VOICE_OF_TAG = {
             "ide_diagnostics",
             "user-prompt-submit-hook",
             "session-start-hook",
+            "post-tool-use-hook",
+            "command-contents",
+            "available-deferred-tools",
         ],
         HARNESS,
     ),
 }
-_OPENING_TAG = re.compile(rf"<({'|'.join(_VOICE_OF_TAG)})(?: [^>]{{0,2000}})?>")
-_MARKER = re.compile(r"\[Request interrupted by user[^\]]{0,40}\]|\[Image(?: #\d+|: [^\]]{0,300})\]")
-_HARNESS_OPENINGS = ("Caveat: The messages below", "Base directory for this skill:", "Stop hook feedback:")
+_OPENING_TAG = re.compile(rf"<({'|'.join(_VOICE_OF_TAG)})(?: [^<>]{{0,2000}}+)?>")
+_MARKER = re.compile(r"\[Request interrupted by user[^\]]{0,40}\]|\[Image(?: #\d+|: [^\[\]]{0,300}+)\]")
+_HARNESS_OPENING = re.compile(
+    r"""Caveat:\ The\ messages\ below | Base\ directory\ for\ this\ skill: | Operation\ stopped\ by\ hook
+      | [A-Z][\w:]{1,60}\ (?:hook\ feedback|operation\ blocked\ by\ hook): | Unknown\ (?:skill|slash\ command):
+      | Your\ response\ was\ cut\ off\ because | Output\ token\ limit\ hit | Tool\ loaded\.$ | \{"task_id":""",
+    re.VERBOSE,
+)
+_NOTIFICATION_TRAILER = re.compile(r"\s*(?:Full transcript available at|Read the output file to retrieve)[^\n]*")
 _PRUNED = re.compile(r"^\[tool_(?:use |result)|\[fast-jev-compaction truncated|elided by jev-compact", re.MULTILINE)
+_FLATTENED_TOOL = re.compile(r"\[tool_(?:use |result)")
 _PLAN_OPENING = "Implement the following plan:"
 _REMINDER = "<system-reminder>"
 _FEEDBACK = "the user said:"
@@ -58,22 +69,30 @@ _CLOSING = re.compile(
 
 def split_user_text(text: str, voice: Voice) -> Iterator[tuple[Voice, str]]:
     """Split a user-role text at the harness's tags. What lies outside them is spoken in `voice`."""
-    if text.startswith(_HARNESS_OPENINGS) or is_pruned(text):
+    if _HARNESS_OPENING.match(text) or _FLATTENED_TOOL.match(text):
         voice = HARNESS
+    elif voice is TYPED and text.startswith("This session is being continued from a previous conversation"):
+        # Without its flag it marks no compaction, but the words are still a summariser's.
+        yield SUMMARY, without_frame(text)
+        return
     position = 0
     unclosed = set()
     for tag in _OPENING_TAG.finditer(text):
         if tag.start() < position or tag[1] in unclosed:
             continue
         end = text.find(f"</{tag[1]}>", tag.end())
-        if end < 0:
+        if end < 0 and (tag.start() or text.startswith(" ", tag.end())):
             unclosed.add(tag[1])
             continue
+        # A message that opens with a tag and never closes it was cut short.
+        end = len(text) if end < 0 else end
         yield from _untagged(text[position : tag.start()], voice)
         inner = _VOICE_OF_TAG[tag[1]]
         if body := text[tag.end() : end].strip():
             yield (voice if inner is TYPED else inner), body
         position = end + len(tag[1]) + 3
+        if trailer := _NOTIFICATION_TRAILER.match(text, position):
+            position = trailer.end()
     yield from _untagged(text[position:], voice)
 
 
@@ -92,12 +111,13 @@ def split_result(text: str, failed: bool) -> Iterator[tuple[Voice, str]]:
 
     The first part always stands for the result itself, even when it is empty.
     """
-    output, *tagged = text.split(_REMINDER)
-    reminders = []
+    first, *tagged = text.split(_REMINDER)
+    pieces, reminders = [first], []
     for part in tagged:
         reminder, closed, rest = part.partition("</system-reminder>")
-        output += rest if closed else _REMINDER + part
+        pieces.append(rest if closed else _REMINDER + part)
         reminders += [reminder] if closed else []
+    output = "".join(pieces)
     if output.startswith(_REFUSAL_OPENINGS) and (failed or _FEEDBACK in output):
         notice, _, feedback = output.partition(_FEEDBACK)
         feedback = feedback.partition("\n\nNote: The user's next message")[0].strip()

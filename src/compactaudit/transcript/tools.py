@@ -51,7 +51,8 @@ def _record_change(activity: Activity, line: int, timestamp: str | None, call: C
     else:
         for edit in map(as_dict, as_list(arguments.get("edits")) or [arguments]):
             action = Action.EDIT_ALL if edit.get("replace_all") else Action.EDIT
-            activity.add(path, line, timestamp, action, as_text(edit.get("new_string")), as_text(edit.get("old_string")))
+            new, old = as_text(edit.get("new_string")), as_text(edit.get("old_string"))
+            activity.add(path, line, timestamp, action, new, old)
 
 
 def _record_tasks(activity: Activity, line: int, call: Call, output: str) -> None:
