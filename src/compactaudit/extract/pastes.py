@@ -11,22 +11,26 @@ Span = tuple[int, int]
 
 _HEAD = 240
 """How much of a line is looked at."""
-_MAX_GAP = 3
+_MAX_GAP = 15
 """This many lines of plain words in a row end a run of output."""
+_ODD_LINES = 3
+"""This many lines that are hardly prose make a run of output, though none is plainly a program's."""
 
 _OUTPUT = re.compile(
     r"""\s{0,40}(?:
-        [{}<⏺⎿❯│├└┌✓✗✔✘×●➜@] | \[[^\]]{1,40}\](?!\() (?<!\[[\ x]\]) | \$\ | [=+~_*-]{3}[=\ ] | //\ | /\* | "[\w.-]{1,60}":
-      | \d{4}[-/]\d\d[-/]\d\d[T\ ]\d | \d\d:\d\d:\d\d | [A-Z][a-z]{2}\ {1,2}\d{1,2}\ \d\d:\d\d | \d{1,6}\s{1,9}[|+→]
-      | (?:ERROR|WARN(?:ING)?|INFO|DEBUG|TRACE|FATAL|FAIL(?:ED)?|PASS(?:ED)?|npm\ (?:ERR!|WARN|warn|error))(?![\w'])
-      | (?:[Ee]rror|[Ww]arning|fatal|panic|hint|remote|help)(?:\[\w{1,12}\]|\ [A-Z]{1,4}\d{1,6})?:
-      | [\w.]{0,80}(?:Error|Exception|Warning): | Traceback\ \( | File\ " | at\ \S{1,200}(?:\ \(|:\d|\()
-      | [\w./\\-]{1,160}\.\w{1,6}[:(]\d | diff\ --git | commit\ [0-9a-f]{7} | [0-9a-f]{7,40}\  | E\ {3} | ok\s{2}
-      | (?:def|func|fn|class|const|var)\ \w{1,60}\ ?[(=:{<] | (?:import|from)\ [\w.]{1,80}(?:$|\ import)
-      | [\w.-]{1,40}@[\w.-]{1,40}[:\ ]\S{0,80}\ ?[$%\#]
+        [{}⏺⎿❯│├└┌✓✗✔✘×●➜] | </?[\w-]{1,40}[>\ ] | @@ | \$\ | [=+~_]{3}[=\ ] | ---\ \S | //\ | /\* | "[\w.-]{1,60}":
+      | \[?\d{4}[-/]\d\d[-/]\d\d[T\ ]\d | \[?\d\d:\d\d:\d\d | [A-Z][a-z]{2}\ {1,2}\d{1,2}\ \d\d:\d\d
+      | \d{1,6}\s{1,9}[|+→] | \[?(?:ERROR|WARN|INFO|DEBUG|TRACE|FATAL|FAIL(?:ED)?|PASS(?:ED)?)(?![\w'])
+      | npm\ (?:ERR!|WARN|warn|error) | [\w.]{1,80}(?:Error|Exception|Warning): | Traceback\ \( | File\ "
+      | (?:[Ee]rror|warning|fatal|panic|hint|remote|help)(?:\[\w{1,12}\]|\ [A-Z]{1,4}\d{1,6})?:
+      | at\ \S{1,200}(?:\ \(|:\d|\() | [\w./\\-]{1,160}\.\w{1,6}(?::\d{1,6}:|\(\d) | E\ {3} | ok\s{2} | [+-]\s{3}
+      | diff\ --git | [*|\ ]{0,6}commit\ [0-9a-f]{40} | (?:def|func|fn|class|const|var)\ \w{1,60}\ ?[(=:{<]
+      | (?:import|from)\ [\w.]{1,80}(?:$|\ import) | [\w.-]{1,40}@[\w.-]{1,40}[:\ ]\S{0,80}\ ?[$%\#]
     )""",
     re.VERBOSE,
 )
+_ODD = re.compile(r"\s{0,40}(?:\[[^\]]{1,40}\](?!\()|WARNING|Warning:|[0-9a-f]{7,40} |\| )")
+_LISTED = re.compile(r"\s{0,40}(?:[-*•]|\d{1,2}[.)]) ")
 _FIELD = re.compile(r"\w=[^\s=]|\":|\t")
 _PLAIN_WORD = re.compile(r"(?<!\S)[*_(\"']{0,2}(?:[^\W\d_]|['’-]){1,24}[*_)\"'.,;:!?…]{0,4}(?!\S)|[\u2e80-\ud7ff]")
 _INLINE_OUTPUT = re.compile(r": {1,3}(?=[{❯⏺]|\[[{\"\d]|\d{4}-\d\d-\d\d[T ]\d|Traceback \()")
@@ -34,6 +38,10 @@ _FOREIGN_TEXT = re.compile(
     r"\b(?:review|reviewer|feedback|comments?|logs?|output|trace(?:back)?|transcript|e-?mail|message|thread|ticket"
     r"|issue|report|article|readme|docs?|documentation|document|changelog|notes|spec|rfc|guide|skill|page|post|reply"
     r"|response|findings|error|contents?|excerpt|policy|analysis)\b"
+)
+_SURELY_FOREIGN = re.compile(
+    r"\b(?:review(?:er)?|logs?|output|transcript|e-?mail|article|readme|skill|paste?(?:d|ing)|copied)\b"
+    r"|\bgot\b|\b(?:feedback|comments?|message|notes|reply|response) from\b"
 )
 _HANDING_OVER = re.compile(
     r"\b(?:here(?:'s|’s|s| is| are)|this is|below|following|got|from|pasted?|pasting|copied|see|read|look at|fyi"
@@ -51,9 +59,10 @@ _FOREIGN_TITLE = re.compile(
     re.IGNORECASE,
 )
 _AFTERWORD = re.compile(
-    r"[a-z]|(?:I|We|Can|Could|Please|What|Why|How|Any|Anyway|So|OK|Ok|Okay|Let['’]?s|Thoughts|Also|Now|But|My|From now"
+    r"[a-z']{1,20}[ ,]|[^?]{0,200}\?$|(?:I|We|Can|Could|Please|What|Why|How|Any|Anyway|So|OK|Ok|Okay|Let['’]?s|Thoughts|Also|Now|But|My|From now"
     r"|Fix|Address|Ignore|Summari[sz]e|Don['’]t|Only|Go|Btw|BTW)\b"
 )
+_ORDER = re.compile(r"(?:Never|Always|Do not|Leave|Keep|Use|Make sure|Remember|And|One more|No|Stop|This|That|It)\b")
 
 
 class _Line(NamedTuple):
@@ -101,52 +110,64 @@ def _fences(lines: list[_Line]) -> Iterator[Span]:
         yield opening, lines[-1].end
 
 
-def _is_output(head: str) -> bool:
-    if _OUTPUT.match(head) or head.endswith(("{", "}", ");", "},")) or len(_FIELD.findall(head)) > 2:
-        return True
-    plain = sum(map(len, _PLAIN_WORD.findall(head)))
-    return len(head) > 24 and plain * 6 < len(head.strip())
+def _oddness(head: str) -> int:
+    """How far a line goes towards making a run of output."""
+    if _OUTPUT.match(head):
+        return _ODD_LINES
+    if _LISTED.match(head):
+        return 0
+    if _ODD.match(head) or head.endswith(("{", "}", ");", "},")) or len(_FIELD.findall(head)) > 2:
+        return 1
+    return int(len(head) > 24 and sum(map(len, _PLAIN_WORD.findall(head))) * 6 < len(head.strip()))
 
 
 def _output_runs(lines: list[_Line]) -> Iterator[Span]:
     """Runs of lines that a program wrote. Plain lines count inside a run, unless they stand apart like a remark."""
-    run: Span | None = None
-    gap, previous_end = 0, 0
+    start = end = odd = gap = previous_end = 0
     for line in lines:
         inline = None if _OUTPUT.match(line.head) else _INLINE_OUTPUT.search(line.head)
-        if inline or _is_output(line.head):
-            run, gap = (run[0] if run else line.start + (inline.end() if inline else 0), line.end), 0
-        elif run and line.head.startswith(("  ", "\t")) and not gap:
-            run = (run[0], line.end)
-        elif run:
+        long_data = line.end - line.start > LONG_PASTE
+        if oddness := _ODD_LINES if inline else _oddness(line.head) * (_ODD_LINES if long_data else 1):
+            start = start if odd else line.start + (inline.end() if inline else 0)
+            end, odd, gap = line.end, odd + oddness, 0
+        elif odd and not gap and line.head.startswith(("  ", "\t")):
+            end = line.end
+        elif odd:
             gap += 1
-            if gap > _MAX_GAP or (line.start > previous_end + 1 and _AFTERWORD.match(line.head)):
-                yield run
-                run = None
+            remark = line.start > previous_end + 1 and (_AFTERWORD.match(line.head) or _ORDER.match(line.head))
+            if remark or gap > (_MAX_GAP if odd >= _ODD_LINES else 1):
+                yield from [(start, end)] if odd >= _ODD_LINES else []
+                odd = 0
         previous_end = line.end
-    if run:
-        yield run
+    if odd >= _ODD_LINES:
+        yield start, end
 
 
 def _document(text: str, lines: list[_Line]) -> Iterator[Span]:
     """Someone else's writing: from the words that hand it over, or its title, to the user's closing remark."""
-    for number, line in enumerate(lines[:12]):
-        if _FOREIGN_TITLE.match(text, line.start, line.start + _HEAD) and len(lines) > number + 2:
-            first = number
-        elif _hands_over(text[max(line.start, line.end - _HEAD) : line.end]) and len(lines) > number + 1:
+    for number, line in enumerate(lines[:-1][:12]):
+        if _FOREIGN_TITLE.match(text, line.start, line.start + _HEAD):
+            first, least = number, _HEAD
+        elif least := _handed_over(text[max(line.start, line.end - _HEAD) : line.end]):
             first = number + 1
         else:
             continue
-        if "```" not in lines[first].head:
-            yield lines[first].start, _document_end(lines[first:])
+        start, end = lines[first].start, _document_end(lines[first:])
+        if end - start >= least and "```" not in lines[first].head and not _OUTPUT.match(lines[first].head):
+            yield start, end
         return
 
 
-def _hands_over(line: str) -> bool:
+def _handed_over(line: str) -> int:
+    """The least length at which what follows a line is taken for someone else's, or 0 if it never is."""
     words = line.strip().lower().rpartition(". ")[2]
     if not words.endswith(":") or _OWN_TEXT.search(words):
-        return False
-    return bool(_REPORTED.search(words) or (_FOREIGN_TEXT.search(words) and _HANDING_OVER.search(words)))
+        return 0
+    if _REPORTED.search(words):
+        return 1
+    if _FOREIGN_TEXT.search(words) and _HANDING_OVER.search(words):
+        return 1 if _SURELY_FOREIGN.search(words) else LONG_PASTE
+    return 0
 
 
 def _document_end(lines: list[_Line]) -> int:

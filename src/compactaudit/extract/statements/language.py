@@ -17,8 +17,8 @@ _FOREIGN = word_set("""
     al como de del el en es esta este hay la las lo los nunca para pero por se siempre una usa
     agora com da em isso mas na nao os sem sempre um uma voce che di gli mai nel non questo sono
     dat een geen het ik maar met niet nooit voor zijn att det inte och ikke og jeg skal aldrig ska ei ja
-    ale czy jak jest nigdy tak tylko zawsze nikdy bir bu ve asla icin ile dan dengan ini itu jangan saya tidak untuk yang
-    hai karo mat nahi aur nu si sa az hogy nem
+    ale czy jak jest nigdy tak tylko zawsze nikdy bir bu ve asla icin ile dan dengan ini itu jangan saya tidak untuk
+    yang hai karo mat nahi aur nu si sa az hogy nem
 """)
 _MOSTLY = 0.4
 _FEW_WORDS = 3

@@ -1,0 +1,110 @@
+"""Picks the rules, decisions and rejected options from a conversation's sentences."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from math import sqrt
+from operator import attrgetter
+from typing import NamedTuple
+
+from compactaudit.extract.statements.features import Described
+from compactaudit.extract.statements.replies import chosen_kind, reply_to
+from compactaudit.extract.statements.scorer import Scorer
+from compactaudit.extract.statements.types import MAX_LENGTH, Message, Shape, Statement
+from compactaudit.matching.sentences.terms import terms_of
+from compactaudit.model import Kind, Speaker
+from compactaudit.transcript.types import Block, Channel
+
+USER_THRESHOLD = 0.42
+ASSISTANT_THRESHOLD = 0.3
+_ANSWERED_WEIGHT = 0.7
+
+
+class _Pick(NamedTuple):
+    kind: Kind
+    start: int
+    end: int
+    weight: float
+    answers: str | None = None
+
+
+def find_choices(messages: Sequence[Message], sentences: Sequence[Described], scorer: Scorer) -> Iterator[Statement]:
+    """The statements of the user and the assistant that carry a verdict, in order."""
+    asked, asked_chances = None, []
+    for index, group in groupby(sentences, attrgetter("message")):
+        message, own = messages[index], list(group)
+        block = message.block
+        chances = [scorer.chance("statement", sentence) for sentence in own]
+        picks = [_judge(sentence, chance, scorer) for sentence, chance in zip(own, chances, strict=True)]
+        if block.question:
+            picks = _with_answer(block, own, picks)
+        elif block.speaker is Speaker.USER and asked:
+            picks = _with_replies(asked, asked_chances, own, picks)
+        for pick in _joined(block.text, own, picks):
+            text = block.text[pick.start : pick.end]
+            yield Statement(pick.kind, text, block.speaker, (block.line,), round(pick.weight, 3), pick.answers)
+        asked, asked_chances = (message, chances) if block.speaker is Speaker.ASSISTANT else (None, [])
+
+
+def _span(sentence: Described) -> tuple[int, int]:
+    return sentence.unit.start, sentence.unit.start + len(sentence.unit.text)
+
+
+def _judge(sentence: Described, chance: float, scorer: Scorer) -> _Pick | None:
+    plain = sentence.plain
+    if not plain and chance < (USER_THRESHOLD if sentence.by_user else ASSISTANT_THRESHOLD):
+        return None
+    # A sentence that names nothing, such as "this is fine", tells a reader little and cannot be looked for.
+    substance = len(set(terms_of(sentence.unit.text)))
+    if substance < (1 if plain else 2):
+        return None
+    weight = 0.85 * sqrt(scorer.chance("worth", sentence)) * min(1, (substance + 1) / 5)
+    if plain:
+        return _Pick(plain.kind, *_span(sentence), plain.weight + (1 - plain.weight) * weight * 0.8)
+    return _Pick(scorer.kind(sentence), *_span(sentence), weight)
+
+
+def _with_answer(block: Block, own: list[Described], picks: list[_Pick | None]) -> list[_Pick | None]:
+    """Whatever is picked or typed in the question tool is a choice, unless it is a question in return."""
+    question = (block.question or "")[:MAX_LENGTH]
+    if block.channel is Channel.CHOICE:
+        answer = _Pick(chosen_kind(block.text), 0, min(len(block.text), MAX_LENGTH), _ANSWERED_WEIGHT, question)
+        return [answer] + [None] * len(picks[1:])
+    if own[0].tokens[-1] == "?":
+        return picks
+    first = picks[0] or _Pick(chosen_kind(block.text), *_span(own[0]), 0)
+    return [first._replace(weight=max(first.weight, _ANSWERED_WEIGHT), answers=question), *picks[1:]]
+
+
+def _with_replies(
+    asked: Message, chances: list[float], own: list[Described], picks: list[_Pick | None]
+) -> list[_Pick | None]:
+    """Give the proposal that it answers to the first of a message's opening sentences that is a reply."""
+    for number, sentence in enumerate(own[:2]):
+        if reply := reply_to(asked, sentence.unit.text, chances):
+            pick = picks[number] or _Pick(reply.kind, *_span(sentence), 0)
+            picks[number] = pick._replace(weight=max(pick.weight, reply.weight), answers=reply.answers)
+            break
+    return picks
+
+
+def _joined(text: str, own: list[Described], picks: list[_Pick | None]) -> Iterator[_Pick]:
+    """The picks, each taking in the next sentence where the two make one statement."""
+    taken = -1
+    for number, pick in enumerate(picks):
+        if not pick or number == taken:
+            continue
+        if number + 1 < len(own) and _continues(text, pick, own[number], own[number + 1], picks[number + 1]):
+            taken, following = number + 1, picks[number + 1]
+            pick = pick._replace(
+                end=_span(own[taken])[1], weight=max(pick.weight, following.weight if following else 0)
+            )
+            if following and following.kind is Kind.REJECTED:
+                pick = pick._replace(kind=Kind.REJECTED)
+        yield pick
+
+
+def _continues(text: str, pick: _Pick, first: Described, second: Described, following: _Pick | None) -> bool:
+    """Whether the second sentence is more of the same choice. Each rule stays apart, as each may be lost apart."""
+    if _span(second)[1] - pick.start > MAX_LENGTH or pick.kind is Kind.RULE or first.unit.shape is Shape.HEADING:
+        return False
+    return bool(following and not second.unit.opens_line and not first.by_user and text)

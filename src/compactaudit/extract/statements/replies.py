@@ -1,0 +1,101 @@
+"""Finds the proposal that a short reply such as "yes" or "2" answers."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from compactaudit.extract.statements.cues import tokens_of
+from compactaudit.extract.statements.types import MAX_LENGTH, Message, Shape, Unit
+from compactaudit.matching.sentences.terms import terms_of
+from compactaudit.matching.words import word_set
+from compactaudit.model import Kind
+
+_ORDINALS = {"first": "1", "second": "2", "third": "3", "fourth": "4", "former": "1", "latter": "2"}
+_PICK = re.compile(
+    r"\b(?:option|approach|alternative|variant) (?P<named>[1-9a-e])\b"
+    r"|\bthe (?P<ordinal>first|second|third|fourth|former|latter)(?: one| option| approach|$| ,| please)"
+    r"|(?:^\^|\b(?:go with|go for|lets do|to do|i think|prefer|pick|take|like|yes ,|ok ,|\^ do)) "
+    r"(?P<bare>[1-9b-e]|a(?=$| ,| please| is ))(?=$| [,;(—!-]| (?:please|pls|is|it is|for now|then|but|and|sounds)\b)"
+)
+_OPTION = re.compile(r"\W{0,4}(?:(?:option|approach|alternative|variant) ([1-9a-e])\b|([1-9a-e])[.):] )", re.IGNORECASE)
+_YES = re.compile(
+    r"\^ (?:(?:ok|okay|great|cool|perfect|right) (?:, )?)?(?:y|yes|yeah|yea|yep|yup|sure|ok|okay|agreed|approved|lgtm"
+    r"|(?:that )?(?:sounds|looks) (?:good|great|right|better)|go ahead|go for it|(?:lets |please )?do (?:it|that|this))\b"
+)
+_NO = re.compile(r"\^ (?:(?:no|nope|nah|n)(?=$| [,!—-]| (?:thanks|dont|lets|leave|keep|skip)\b)|lets not|rather not)")
+_OFFER = re.compile(
+    r"\b(?:want|like|shall|should|ok|okay|sound|sounds|good|proceed|go ahead|agree|prefer|can i|work)\b"
+)
+_ROUTINE = frozenset(
+    terms_of("""
+    add ahead apply approach begin branch change check commit continue create design draft fix implement implementation
+    investigate look move next open plan pr proceed pull push ready request review run start step test update verify
+    work write
+    """)
+)
+_ASSENT_WORDS = word_set("agreed ahead approved cool lgtm nah perfect sense")
+_LOOK_BACK = 80
+"""How many sentences before a reply may hold what it answers."""
+
+
+class Reply(NamedTuple):
+    """What a sentence settles by answering the assistant."""
+
+    kind: Kind
+    answers: str
+    weight: float
+
+
+def reply_to(asked: Message, text: str, chances: Sequence[float]) -> Reply | None:
+    """What the user's `text` picks, accepts or refuses. `chances` has the model's view of each sentence asked."""
+    words = " ".join(tokens_of(text))
+    if words.endswith("?"):
+        return None
+    units, chances = asked.units[-_LOOK_BACK:], chances[-_LOOK_BACK:]
+    if (pick := _PICK.search(words)) and (option := _option(units, _ORDINALS.get(pick[2]) or pick[1] or pick[3])):
+        return Reply(Kind.DECISION, option, 0.7)
+    refused = _NO.match(words)
+    if (refused or _YES.match(words)) and len(_substance(text)) < 3 and (proposal := _proposal(units, chances)):
+        return Reply(Kind.REJECTED, proposal, 0.6) if refused else Reply(Kind.DECISION, proposal, 0.45)
+    return None
+
+
+def chosen_kind(text: str) -> Kind:
+    """The kind of an answer given in the question tool."""
+    return Kind.REJECTED if _NO.match(" ".join(tokens_of(text))) else Kind.DECISION
+
+
+def _substance(text: str) -> set[str]:
+    return set(terms_of(text)) - _ROUTINE - _ASSENT_WORDS
+
+
+def _option(units: Sequence[Unit], label: str) -> str | None:
+    """The first words of the last option with this number or letter. One called "Option 2" beats a list's second."""
+    labels = {label, "abcdefghi"[int(label) - 1]} if label.isdigit() else {label}
+    ranked = []
+    for index, unit in enumerate(units):
+        named = _OPTION.match(unit.text)
+        own = ((named[1] or named[2]) if named else unit.marker).lower()
+        if unit.opens_line and own in labels:
+            offered = "option" in f"{unit.heading} {unit.lead}".lower() or unit.shape is Shape.HEADING
+            ranked.append((own == label, bool(named and named[1]), offered, index))
+    if not ranked:
+        return None
+    index = max(ranked)[-1]
+    titled = len(_substance(units[index].text)) < 3 and units[index + 1 :] and not units[index + 1].marker
+    return " ".join(unit.text for unit in units[index : index + 1 + bool(titled)])[:MAX_LENGTH]
+
+
+def _proposal(units: Sequence[Unit], chances: Sequence[float]) -> str | None:
+    """The closing offer if it says what is offered, or else the sentence that best reads as a recommendation."""
+    question = next((unit.text for unit in reversed(units[-3:]) if unit.text.rstrip("*").endswith("?")), "")
+    if question and not _OFFER.search(question.lower()):
+        return None
+    if len(_substance(question)) > 1:
+        return question
+    chance, index = max(zip(chances, range(len(units)), strict=True), default=(0.0, 0))
+    if chance >= 0.3 and len(_substance(units[index].text)) > 1:
+        return units[index].text
+    if question and 1 < len(units) < 5 and not {"commit", "push", "pr"} & set(tokens_of(question)):
+        return " ".join(unit.text for unit in units)[:MAX_LENGTH]
+    return None

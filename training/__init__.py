@@ -1,0 +1,1 @@
+"""Trains the statement model, and compares it with other approaches."""

@@ -1,0 +1,39 @@
+"""Train the statement model: python -m training GIT_DIR... [--compare]."""
+
+import argparse
+from pathlib import Path
+
+import orjson
+
+from compactaudit.errors import CompactAuditError
+from compactaudit.extract.statements.scorer import WEIGHTS_FILE
+from training.comparison import APPROACHES, score, unseen
+from training.corpus import examples_in, read_conversations, written_examples
+from training.fitting import fit
+
+
+def main() -> None:
+    """Write the weights, or print how each approach scores."""
+    parser = argparse.ArgumentParser(prog="python -m training", description="Train the statement model.")
+    parser.add_argument(
+        "repositories", nargs="+", type=Path, metavar="GIT_DIR", help="bare clones with the transcripts"
+    )
+    parser.add_argument("--compare", action="store_true", help="cross-validate each approach, and write nothing")
+    arguments = parser.parse_args()
+    try:
+        conversations = read_conversations([path.resolve() for path in arguments.repositories])
+    except CompactAuditError as error:
+        parser.exit(2, f"{error}\n")
+    written = list(written_examples())
+    if arguments.compare:
+        for name, approach in APPROACHES.items():
+            figures = score(unseen(approach, conversations, written))
+            print(f"{name}: recall {figures.recall}, precision {figures.precision}, top five {figures.top}", flush=True)
+    else:
+        weights = fit([list(examples_in(conversation)) for conversation in conversations], written)
+        WEIGHTS_FILE.write_bytes(orjson.dumps(weights, option=orjson.OPT_APPEND_NEWLINE))
+        print(f"Wrote {WEIGHTS_FILE} from {len(conversations)} conversations and {len(written)} written examples.")
+
+
+if __name__ == "__main__":
+    main()

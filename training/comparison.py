@@ -1,0 +1,90 @@
+"""Scores ways of finding statements, by cross-validation over whole conversations."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.feature_extraction import DictVectorizer
+
+from compactaudit.extract.statements import find_statements
+from compactaudit.extract.statements.features import Described
+from compactaudit.extract.statements.scorer import Scorer
+from compactaudit.model import CHOICE_KINDS, Share
+from evaluation.labels import is_same_statement
+from training.corpus import Conversation, Example, examples_in
+from training.fitting import fit, is_statement
+
+Groups = Sequence[Sequence[Example]]
+Approach = Callable[[Groups, Sequence[Example]], Scorer]
+
+_FOLDS = 5
+_TOP = 5
+
+
+class Figures(NamedTuple):
+    """How well one approach did."""
+
+    recall: Share
+    precision: Share
+    top: Share
+    """Of each conversation's five weightiest statements, those that match a label."""
+
+
+class _PatternsOnly(Scorer):
+    def chance(self, question: str, sentence: Described) -> float:
+        return 0.0
+
+
+class _Trees(Scorer):
+    """Boosted trees over cues and setting say what is a statement. The linear model still gives kind and worth."""
+
+    def __init__(self, groups: Groups, written: Sequence[Example]) -> None:
+        super().__init__(fit(groups, written))
+        examples = [example for group in groups for example in group]
+        self._vectorizer = DictVectorizer(sparse=False, dtype="float32")
+        matrix = self._vectorizer.fit_transform([self._row(example.sentence) for example in examples])
+        answers, counts = zip(*map(is_statement, examples), strict=True)
+        self._trees = HistGradientBoostingClassifier(
+            learning_rate=0.06, max_iter=150, max_leaf_nodes=12, max_features=0.3, early_stopping=False, random_state=0
+        ).fit(matrix, answers, sample_weight=counts)
+
+    @staticmethod
+    def _row(sentence: Described) -> dict[str, bool]:
+        kept = [each for each in sentence.features if each[0] in "=@" and not each.startswith("=under ")]
+        return dict.fromkeys(kept, True) | {"user": sentence.by_user}
+
+    def chance(self, question: str, sentence: Described) -> float:
+        if question != "statement":
+            return super().chance(question, sentence)
+        return float(self._trees.predict_proba(self._vectorizer.transform([self._row(sentence)]))[0, 1])
+
+
+APPROACHES: dict[str, Approach] = {
+    "patterns and replies alone": lambda groups, written: _PatternsOnly({}),
+    "with boosted trees": _Trees,
+    "with a linear model": lambda groups, written: Scorer(fit(groups, [])),
+    "with a linear model and written examples": lambda groups, written: Scorer(fit(groups, written)),
+}
+
+
+def unseen(
+    approach: Approach, conversations: Sequence[Conversation], written: Sequence[Example]
+) -> Iterator[tuple[Conversation, Scorer]]:
+    """Each conversation, with a scorer that was not trained on it."""
+    groups = [list(examples_in(conversation)) for conversation in conversations]
+    for fold in range(_FOLDS):
+        scorer = approach([group for number, group in enumerate(groups) if number % _FOLDS != fold], written)
+        yield from ((conversation, scorer) for conversation in conversations[fold::_FOLDS])
+
+
+def score(trials: Iterator[tuple[Conversation, Scorer]]) -> Figures:
+    """Find each conversation's statements, and match them with its labels as `make evaluate` does."""
+    recalled, matched, top = [], [], []
+    for (blocks, labels), scorer in trials:
+        found = [each for each in find_statements(blocks, (), scorer) if each.kind in CHOICE_KINDS]
+        found.sort(key=lambda each: -each.weight)
+        recalled += [any(is_same_statement(label.text, each) for each in found) for label in labels if label.clear]
+        own = [any(is_same_statement(label.text, each) for label in labels) for each in found]
+        matched += own
+        top += own[:_TOP]
+    return Figures(*(Share(sum(outcomes), len(outcomes)) for outcomes in (recalled, matched, top)))

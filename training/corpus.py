@@ -1,0 +1,119 @@
+"""The labelled conversations and the written examples. Labels hold no text: it is read from the public repositories."""
+
+import csv
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from compactaudit.errors import CompactAuditError, SourceError
+from compactaudit.extract.statements.features import Described, describe
+from compactaudit.extract.statements.units import messages_of
+from compactaudit.model import Kind, Speaker
+from compactaudit.safety import clean
+from compactaudit.sources.git.runner import Git
+from compactaudit.transcript.reader import Transcript
+from compactaudit.transcript.types import Block, Channel
+
+HERE = Path(__file__).parent
+_SPOKEN = (Channel.PROSE, Channel.CHOICE)
+
+
+class Label(NamedTuple):
+    """A model-labelled statement."""
+
+    line: int
+    text: str
+    kind: Kind
+    clear: bool
+    worth: int | None
+    """How much a reader would want it in a top ten: 0, 1 or 2. Not every conversation has it."""
+
+
+class Conversation(NamedTuple):
+    """What came before a transcript's first compaction."""
+
+    blocks: list[Block]
+    labels: list[Label]
+
+
+class Example(NamedTuple):
+    """A sentence, with its label if it is a statement."""
+
+    sentence: Described
+    label: Label | None
+
+
+def read_conversations(repositories: Sequence[Path]) -> list[Conversation]:
+    """The conversations that labels.tsv names, each from the first git directory that has its blob."""
+    rows = defaultdict(list)
+    with (HERE / "labels.tsv").open(encoding="ascii", newline="") as file:
+        for row in csv.DictReader(file, delimiter="\t"):
+            rows[row["blob"]].append(row)
+    conversations = []
+    for blob, own in rows.items():
+        blocks = _blocks(_read_blob(blob, repositories))
+        labels = [
+            Label(
+                int(row["line"]),
+                clean(text_at(blocks, int(row["line"]))[int(row["start"]) : int(row["end"])]),
+                Kind(row["kind"]),
+                row["clear"] == "1",
+                None if row["worth"] == "-" else int(row["worth"]),
+            )
+            for row in own
+        ]
+        conversations.append(Conversation([block._replace(text=clean(block.text)) for block in blocks], labels))
+    return conversations
+
+
+def text_at(blocks: Sequence[Block], line: int) -> str:
+    """The prose of a transcript line, which a label's offsets count characters in."""
+    return "\n".join(block.text for block in blocks if block.line == line)
+
+
+def _read_blob(blob: str, repositories: Sequence[Path]) -> bytes:
+    for repository in repositories:
+        try:
+            return Git(repository).run("cat-file", "blob", blob)
+        except SourceError:
+            continue
+    raise CompactAuditError(
+        f"No repository given has the transcript {blob}. docs/statements.md names the two to clone."
+    )
+
+
+def _blocks(data: bytes) -> list[Block]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "transcript.jsonl")
+        path.write_bytes(data)
+        [stretch] = Transcript(path).stretches(1)
+    return [block for block in stretch.before if block.channel in _SPOKEN and block.speaker is not Speaker.SUMMARY]
+
+
+def examples_in(conversation: Conversation) -> Iterator[Example]:
+    """Each sentence, with the label that it is the better part of or that is the better part of it."""
+    messages = messages_of(conversation.blocks)
+    for sentence in describe(messages):
+        block, unit = messages[sentence.message].block, sentence.unit
+        own = None
+        for label in conversation.labels:
+            if label.line == block.line and (start := block.text.find(label.text)) >= 0:
+                overlap = min(start + len(label.text), unit.start + len(unit.text)) - max(start, unit.start)
+                if overlap * 2 >= min(len(label.text), len(unit.text)) and overlap * 4 >= len(label.text):
+                    own = label
+        yield Example(sentence, own)
+
+
+def written_examples() -> Iterator[Example]:
+    """The sentences of examples.txt. They stand in no conversation, so they keep no features of one."""
+    for section in (HERE / "examples.txt").read_text(encoding="utf-8").split("\n[")[1:]:
+        heading, *lines = section.strip().split("\n")
+        speaker, kind, worth = heading.rstrip("]").split()
+        for line in lines:
+            sentences = describe(messages_of([Block(1, Speaker(speaker), Channel.PROSE, line)]))
+            sentence = max(sentences, key=lambda each: len(each.unit.text))
+            own = {each for each in sentence.features if each[0] != "=" or each.startswith(("=plain", "=ends ?"))}
+            label = None if kind == "none" else Label(1, line, Kind(kind), True, int(worth))
+            yield Example(sentence._replace(features=own), label)
