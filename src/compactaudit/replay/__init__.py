@@ -1,0 +1,1 @@
+"""Asks what would have survived had a compaction been a keep-or-drop pass."""

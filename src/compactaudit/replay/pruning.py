@@ -1,0 +1,105 @@
+"""Prunes the context before a compaction, and audits the result as if it had been the compaction."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from compactaudit.audit import audit_stretches
+from compactaudit.extract.names import find_names
+from compactaudit.model import Audit, Options, Progress, Scope, Share, no_progress
+from compactaudit.replay.policies import LEAST_CUT, Action, Policy, Rules, Verdict, judge
+from compactaudit.replay.rows import rows_of
+from compactaudit.replay.scores import score_rows
+from compactaudit.safety import clean
+from compactaudit.selection import selected_stretches
+from compactaudit.survival import After, Draft
+from compactaudit.transcript.activity import Activity
+from compactaudit.transcript.reader import Transcript
+from compactaudit.transcript.types import Block, Stretch
+
+
+class Pruning(NamedTuple):
+    """One policy's pass over one context."""
+
+    rules: Rules
+    verdicts: list[Verdict]
+
+    @property
+    def left(self) -> tuple[Block, ...]:
+        """The context afterwards."""
+        return tuple(block for verdict in self.verdicts for block in verdict.left)
+
+    @property
+    def characters(self) -> Share:
+        """The characters left, out of those before."""
+        before = sum(len(block.text) for verdict in self.verdicts for block in verdict.row.blocks)
+        return Share(sum(len(block.text) for block in self.left), before)
+
+    @property
+    def actions(self) -> Counter[Action]:
+        """How many rows met each end."""
+        return Counter(verdict.action for verdict in self.verdicts)
+
+    @property
+    def refusable(self) -> bool:
+        """Whether the cut is so small that fast-jev-compaction would leave the job to the summary."""
+        return self.rules.policy is Policy.TOOL_CALLS and self.characters.fraction > 1 - LEAST_CUT
+
+    def text(self) -> str:
+        """What is left, masked, under a heading for each row."""
+        return "\n\n".join(
+            f"[line {row.line}, {clean(row.call.tool) if row.call and row.call.tool else row.role}]\n"
+            + clean("\n".join(block.text for block in left))
+            for row, _, _, left, _ in self.verdicts
+            if left
+        )
+
+
+class Replay(NamedTuple):
+    """A real compaction beside the passes that might have replaced it."""
+
+    real: Audit
+    passes: list[tuple[Pruning, Audit]]
+    """Empty when the file holds nothing from before the compaction."""
+
+
+def prune(stretch: Stretch, policies: Sequence[Rules]) -> list[Pruning]:
+    """Each policy's pass over the context before a compaction."""
+    rows = rows_of(stretch.before)
+    scores = score_rows(rows, stretch.tasks)
+    return [Pruning(rules, judge(rows, scores, rules)) for rules in policies]
+
+
+def replay_file(
+    path: Path, options: Options, policies: Sequence[Rules], progress: Progress = no_progress
+) -> list[Replay]:
+    """Replay each compaction that `options` selects. The transcript is only read."""
+    transcript = Transcript(path, progress)
+    prunings: list[list[Pruning]] = []
+
+    def stretches() -> Iterator[Stretch]:
+        for stretch in selected_stretches(transcript, options):
+            prunings.append(prune(stretch, policies) if stretch.size else [])
+            yield stretch
+            yield from (_as_compaction(stretch, pruning) for pruning in prunings[-1])
+
+    audits = iter(audit_stretches(stretches(), transcript, options, progress, extractor=_names))
+    return [Replay(next(audits), [(pruning, next(audits)) for pruning in passes]) for passes in prunings]
+
+
+def _names(stretch: Stretch, after: After, activity: Activity, scope: Scope) -> Iterator[Draft]:
+    """Statements are not audited: the detector that chose the rows would be marking its own work."""
+    cwds = activity.folders(stretch.compaction.line)
+    return map(after.name, find_names(stretch.before, scope, cwds, sorted(activity.branches)))
+
+
+def _as_compaction(stretch: Stretch, pruning: Pruning) -> Stretch:
+    return stretch._replace(
+        summary="",
+        # A pass that leaves nothing is still a known outcome.
+        summary_line=stretch.compaction.line,
+        preserved=pruning.left,
+        attachments=(),
+        size=stretch.size and stretch.size._replace(summary_characters=0, after_characters=pruning.characters.part),
+    )

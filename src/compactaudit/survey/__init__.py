@@ -1,0 +1,1 @@
+"""Audits many sessions at once, and pools the counts."""

@@ -1,0 +1,115 @@
+"""Pools the rows' tallies, and finds how much each share varies from one compaction to the next."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import pandas as pd
+
+from compactaudit.model import Family, Fate, KeptBy, Kind, Share, Tally
+from compactaudit.survey.rows import UNKNOWN, Row
+
+MEASURES: dict[str, Callable[[Tally], Share]] = {
+    "kept": lambda tally: tally.kept,
+    "summary": lambda tally: tally.kept_by(KeptBy.SUMMARY),
+    "git": lambda tally: tally.of_dropped(Fate.GIT),
+    "notes": lambda tally: tally.of_dropped(Fate.NOTES),
+    "neither": lambda tally: tally.neither,
+    "disk": lambda tally: tally.of_dropped(Fate.DISK),
+    "nowhere": lambda tally: tally.of_dropped(Fate.NOWHERE),
+    "unchecked": lambda tally: tally.of_dropped(Fate.UNCHECKED),
+}
+"""The first two are out of all items, and the rest out of those dropped."""
+
+STUDY = {"git": 50, "notes": 29, "neither": 20}
+"""The percentages of dropped names in the one compaction that the authors of receipts-wiki audited."""
+
+_QUANTILES = [0.0, 0.25, 0.5, 0.75, 1.0]
+
+
+class Spread(NamedTuple):
+    """One share across compactions, each of which counts the same. Values run from 0 to 1."""
+
+    compactions: int
+    """Those in which the share has a denominator."""
+    least: float
+    lower_quartile: float
+    median: float
+    upper_quartile: float
+    most: float
+
+
+class Figure(NamedTuple):
+    """One measure of a group."""
+
+    pooled: Share
+    spread: Spread | None
+
+
+class Group(NamedTuple):
+    """One family's items in the compactions that have something in common."""
+
+    name: str
+    family: Family
+    compactions: int
+    figures: dict[str, Figure]
+    """By measure."""
+
+
+class Figures(NamedTuple):
+    """Every pooled figure of a survey. Each list runs through the names' groups and then the statements'."""
+
+    overall: list[Group]
+    kind: list[Group]
+    project: list[Group]
+    trigger: list[Group]
+    version: list[Group]
+    generation: list[Group]
+
+
+def figures_of(rows: Sequence[Row]) -> Figures:
+    """The figures of these rows."""
+    families, kinds = _frame(rows, list(Family)), _frame(rows, list(Kind))
+    n_rows = families.groupby("project")["row"].nunique()
+    return Figures(
+        overall=_groups(families.assign(overall="all"), "overall", str),
+        kind=_groups(kinds, "kind", lambda name: list(Kind).index(Kind(name))),
+        project=_groups(families, "project", lambda name: (-n_rows[name], name)),
+        trigger=_groups(families, "trigger", str),
+        version=_groups(families, "version", _numerically),
+        generation=_groups(families, "generation", _numerically),
+    )
+
+
+def _frame(rows: Sequence[Row], parts: Sequence[Family | Kind]) -> pd.DataFrame:
+    """A line for each measure of each part of each row's tally."""
+    lines = [
+        (
+            *(number, row.project, row.compaction.trigger or UNKNOWN, row.compaction.version or UNKNOWN),
+            *(str(row.compaction.number), str(part.family if isinstance(part, Kind) else part), str(part)),
+            *(measure, *share_of(tally)),
+        )
+        for number, row in enumerate(rows)
+        for part in parts
+        if (tally := row.tally.only(part)).total
+        for measure, share_of in MEASURES.items()
+    ]
+    columns = ["row", "project", "trigger", "version", "generation", "family", "kind", "measure", "part", "whole"]
+    frame = pd.DataFrame(lines, columns=columns)
+    return frame.assign(share=frame["part"] / frame["whole"].where(frame["whole"] > 0))
+
+
+def _groups(frame: pd.DataFrame, by: str, order: Callable[[str], object]) -> list[Group]:
+    if frame.empty:
+        return []
+    grouped = frame.groupby(["family", by, "measure"], sort=False)
+    totals = grouped.agg(part=("part", "sum"), whole=("whole", "sum"), n=("row", "size"), known=("share", "count"))
+    table = totals.join(grouped["share"].quantile(_QUANTILES).unstack())  # type: ignore[arg-type]
+    groups: dict[tuple[str, str], Group] = {}
+    for (family, name, measure), part, whole, n, known, *quantiles in table.itertuples(name=None):
+        group = groups.setdefault((family, name), Group(name, Family(family), n, {}))
+        group.figures[measure] = Figure(Share(part, whole), Spread(known, *quantiles) if known else None)
+    return sorted(groups.values(), key=lambda group: (group.family, order(group.name)))
+
+
+def _numerically(name: str) -> list[str]:
+    return [part.rjust(20) for part in name.split(".")] if name != UNKNOWN else [UNKNOWN]
