@@ -43,10 +43,16 @@ _HARNESS_ID = re.compile(r"(?:srv)?toolu_|(?:msg|req|call)_(?=\w{16})(?=\w*\d)|m
 _WORD = re.compile(r"[$@]?[^\W\d][\w-]*")
 _NUMERIC = re.compile(r"[~+-]?\d[\d.,x%+-]*[a-zA-Z]{0,3}|[A-Za-z]")
 _ROOTED = re.compile(r"(?:[A-Za-z]:|~|\.\.?)?/(?=.)")
+_CODE_NAME = re.compile(r"[a-z]\.?[A-Z]")
 _MEDIA_TYPE = re.compile(r"(?:application|text|image|multipart)/[\w.+-]+")
 _LINE_NUMBER = re.compile(r"(?<=[a-z])(?::\d+|#L\d+)[\dL:,-]*$")
 _WORD_FORM = re.compile(r".*(?:ed|ing|tions?|ly|[ai]ble|ness|ity|i[sz]es?|ment|ous|ive|al|ic|ers?|ates?|ent|less)")
 _AFFIX = re.compile(r"(?:anti|auto|co|cross|de|mid|mis|multi|non|over|per|post|pre|re|self|semi|sub|un|well)-?(.*)")
+_STAND_IN = re.compile(
+    r"(?:^|/)(?:foo|bar|baz|[A-Z])\.[a-z]{1,4}\.?$|(?:^|/)(?:abs/path|path/to|some/path)/|abc123|def456|a1/?b2c3|\w\.\.\./"
+    r"|/var/folders/|/tmp\.\w{6}"
+)
+_PATTERN = re.compile(r"^[^/]*\w\*$|\[:?\d")
 _RECEIVERS = ("self", "this", "$this", "cls", "super")
 
 
@@ -62,7 +68,7 @@ class Found(NamedTuple):
 @lru_cache(maxsize=1 << 16)
 def names_in(token: str, quoted: bool) -> tuple[Found, ...]:
     """The names that a token holds. `quoted` says that it stood alone in backticks."""
-    if len(token) > _LONGEST:
+    if len(token) > _LONGEST or _STAND_IN.search(token) or (quoted and _PATTERN.search(token)):
         return ()
     if token.startswith(("http://", "https://")):
         url = token.rstrip(".,;:!?*_")
@@ -78,12 +84,13 @@ def names_in(token: str, quoted: bool) -> tuple[Found, ...]:
         text = re.sub(r"\\+", "/", text)
     if "/" in text:
         return _slashed(text, quoted)
+    text = text.lstrip("~")
     if "@" in text[1:]:
         name, _, version = text.rpartition("@")
         return (Found(Kind.CONCEPT, name), Found(Kind.VERSION, version)) if _VERSION.fullmatch(version) else ()
     if kind := _by_shape(text, called):
         return (Found(kind, text),)
-    return _identifier(text.lstrip(".-~"), quoted, called)
+    return _identifier(text.lstrip(".-"), quoted, called)
 
 
 def _each(pieces: list[str]) -> tuple[Found, ...]:
@@ -150,6 +157,8 @@ def _is_branch(text: str, parts: list[str]) -> bool:
 
 def _is_path(text: str, parts: list[str], quoted: bool) -> bool:
     if any(is_file_name(part) and not part.endswith(".js") for part in parts[:-1]):
+        return False
+    if _CODE_NAME.search(parts[0]) and not is_file_name(text) and not text.endswith("/"):
         return False
     if _ROOTED.match(text):
         return quoted or len(parts) > 1 or not is_everyday(parts[0])

@@ -15,6 +15,7 @@ QUALIFIER = re.compile(r"\.|::|->|#")
 NUMBERED = re.compile(r"(?i)(?:[\w.-]+/[\w.-]+#|(?:pr|issue|mr|pull request) ?#?|#)(\d+)")
 _HEX_RUN = re.compile(r"[0-9a-f]+")
 _PATH_BEFORE = re.compile(r"(?:[/\\]+[\w.@~+<>{}$*\[\]-]+)*")
+_QUOTES = ("`", "'", '"')
 _NEARBY_CHARACTERS = {"prose": 400, "code": 3000}
 
 
@@ -104,15 +105,19 @@ class Name:
     def find(self, haystack: Haystack, reach: Reach) -> Match | None:
         """The first place that holds the name, an exact spelling for choice."""
         if reach is Reach.EXACT and self.is_plain:
-            return None
+            # Everyday words are no coincidence when they are set off as a command.
+            quoted = _literal(haystack, self.text, "-") if " " in self.text else ()
+            return next((match for match in quoted if haystack.text[match.start - 1 : match.start] in _QUOTES), None)
         if reach is Reach.PROSE and self.anchors and not any(anchor in haystack.folded for anchor in self.anchors):
             return None
         return next(_FINDERS.get(self.kind, _find_identifier)(self, haystack, reach), None)
 
 
 def _is_plain(text: str) -> bool:
-    words = text.split()
-    return all(word.isalpha() and len(name_parts(word)) == 1 and (len(word) < 4 or is_everyday(word)) for word in words)
+    return all(
+        word.isalpha() and len(name_parts(word)) == 1 and (len(word) < 4 - word.isupper() or is_everyday(word))
+        for word in text.split()
+    )
 
 
 def _literal(haystack: Haystack, needle: str, joiners: str, exact: bool = True) -> Iterator[Match]:

@@ -40,7 +40,7 @@ def plan_for(wanted: Wanted) -> Plan:
     if wanted.kind is Kind.REFERENCE and NUMBERED.fullmatch(wanted.text):
         sets.append(frozenset([number_key(wanted.core)]))
     near_sets = [keys_of(text) for text in dict.fromkeys(near)]
-    return Plan([], sets + near_sets) if wanted.is_plain else Plan(sets, near_sets)
+    return Plan([], sets + near_sets) if wanted.is_plain and " " not in wanted.text else Plan(sets, near_sets)
 
 
 def _spellings(name: Name) -> tuple[list[str], list[str]]:
