@@ -32,6 +32,9 @@ class Reach(IntEnum):
     """The context after the compaction: all of these."""
 
 
+_PATH_PARTS_NEEDED = {Reach.EXACT: 3, Reach.NEAR: 2}
+
+
 def canonical(text: str, kind: Kind) -> str:
     """The text that all spellings of a name share. Ids are made from it."""
     match kind:
@@ -236,8 +239,8 @@ def _find_path(name: Name, haystack: Haystack, reach: Reach) -> Iterator[Match]:
     for spelling in name.spellings if " " in name.text or not own else ():
         yield from _literal(haystack, spelling, "-")
     is_folder = name.text.endswith("/") or "." not in name.core
-    # In a big history, a path's last parts alone may well belong to another file.
-    n_needed = name.n_telling if reach is not Reach.EXACT else max(name.n_telling, min(len(own), 3))
+    # In code, a path's last parts alone may well belong to another file.
+    n_needed = max(name.n_telling, min(len(own), _PATH_PARTS_NEEDED.get(reach, 1)))
     for start in haystack.wholes(name.core, joiners="-.") if own else ():
         end = start + len(name.core)
         leading = _PATH_BEFORE.match(text[max(start - 400, 0) : start][::-1])

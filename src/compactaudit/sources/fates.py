@@ -113,6 +113,8 @@ class Lookup:
         later = min(filter(None, [git.later, notes.later]), key=lambda each: each.time or as_datetime(0), default=None)
         if held := notes.held or self._disk.find(wanted, moment.reloaded_by, Reach.NOTES, self._is_note):
             return Verdict(Fate.NOTES, held._replace(source="notes"), later)
+        if git.in_old_note and git.in_old_note.excerpt == git.in_old_note.path:
+            return Verdict(Fate.NOTES, git.in_old_note._replace(source="notes"))
         if git.in_old_note:
             return Verdict(Fate.GIT, git.in_old_note)
         if doubt := self._doubt or git.doubt or notes.doubt or (git.rewritten and _REBASED):

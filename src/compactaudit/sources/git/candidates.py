@@ -47,7 +47,7 @@ def _spellings(name: Name) -> tuple[list[str], list[str]]:
     core = name.core
     match name.kind:
         case Kind.PATH:
-            return ["/".join(parts_of(name.text)[-2:])], [core]
+            return ["/".join(parts_of(name.text)[-2:])], []
         case Kind.COMMIT:
             longest = max(name.spellings, key=len)
             return [longest[:length] for length in range(7, len(longest) + 1)], []
