@@ -25,7 +25,7 @@ class Step(NamedTuple):
     compaction: int
     survival: Survival
     item: Item | None
-    """The item as that audit lists it. `None` when it lists none, and its summary was searched instead."""
+    """The item as that audit lists it, perhaps in a summary's words. `None` when it lists none."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -210,10 +210,10 @@ class _Trail:
         # A statement is judged by its own words, since its passage may hold other statements too.
         found = stage.search(self.item, self._passage) if not same else None
         if found and not (heirs and found[0].lost and not any(each.survival.lost for each in heirs)):
-            self.steps.append(Step(stage.number, found[0], None))
-            self._passage = found[1]
-            if found[0].lost:
-                self.said_again = next((stage.repeated[e.id] for e in heirs if e.id in stage.repeated), None)
+            survival, self._passage = found
+            alike = [each for each in heirs if each.survival.lost == survival.lost]
+            self.steps.append(Step(stage.number, survival, alike[0] if alike else None))
+            self.said_again = next((stage.repeated[each.id] for each in alike if each.id in stage.repeated), None)
         else:
             self._step(stage, listed[0])
         return [each.id for each in listed]

@@ -7,7 +7,7 @@ def test_a_whole_brief():
     brief = write_brief(
         [
             audit(
-                item("Never edit db/old.", survival=Survival.WEAKENED, missing=("db/old",)),
+                item("Never edit db/old.", survival=Survival.WEAKENED),
                 item("No Redis.", Kind.REJECTED, 2),
                 item("The second.", Kind.DECISION, 4, answers="Queue or table?"),
                 item("Test refunds.", Kind.OPEN, 5, Speaker.ASSISTANT),
@@ -20,7 +20,7 @@ def test_a_whole_brief():
         "## I marked these as important",
         '- tax_id: "Add `tax_id`?" (me, line 6)\n  My comment: Later.',
         "## My rules",
-        '- "Never edit db/old." (me, line 1)\n  The summary left out: db/old',
+        '- "Never edit db/old." (me, line 1)',
         "## Decisions",
         '- "The second." (me, line 4)\n  In answer to: "Queue or table?"',
         "## Options we rejected",
@@ -64,6 +64,12 @@ def test_a_rule_that_a_later_compaction_kept_is_not_lost():
     first = audit(item("Use tabs."), item("Use UTC."))
     brief = write_brief([first, audit(item("Use tabs.", survival=Survival.VERBATIM), number=2)])
     assert ("Use tabs." in brief, "Use UTC." in brief) == (False, True)
+
+
+def test_a_rule_that_only_following_it_shows_to_be_lost_is_said():
+    first = audit(item("Never export the ledger.", survival=Survival.VERBATIM))
+    assert "Never export the ledger." in write_brief([first, audit(number=2, summary="We talked.")])
+    assert write_brief([first, audit(number=2, summary="Never export the ledger.")]) == ""
 
 
 def test_a_line_for_claude_md_imports_nothing():

@@ -1,4 +1,5 @@
 import os
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
@@ -62,6 +63,8 @@ def test_a_whole_note(chat, rescue, tmp_path):
         ("Use tabs since Monday.", None),
         ("Use tabs, it should be four wide.", None),
         ("Use tabs. I was late because the train broke.", None),
+        ("If the file is new, it gets tabs everywhere.", None),
+        ("Use tabs. Since we are here, fix the typo.", None),
         ("Use tabs, they keep the diffs small.", "they keep the diffs small."),
         ("Use tabs. Otherwise the diffs are huge.", "Otherwise the diffs are huge."),
     ],
@@ -101,6 +104,16 @@ def test_neighbouring_words_are_kept_but_noise_is_not(chat, rescue):
     ]
     assert body(written[1])[1:3] == ["In answer to: Which one?", "Said next: It exists already."]
     assert body(written[1])[-1] == body(written[2])[-1] == "Rejected: No new column."
+
+
+def test_a_name_takes_its_verdict_from_the_statement_that_turned_it_down(chat, rescue):
+    refusal = "I don't want a circuit breaker, it would block live orders."
+    chat.assistant("One way is a `CircuitBreaker`.")
+    chat.user("Let me think.")
+    chat.user(refusal)
+    name = item("CircuitBreaker", Kind.IDENTIFIER, 1, Speaker.ASSISTANT, label=Label.DELIBERATION)
+    written = rescue(replace(name, quote="One way is a `CircuitBreaker`."), item(refusal, line=3))
+    assert body(written[0])[1:] == ["Why: it would block live orders.", f"Rejected: {refusal}"]
 
 
 def test_the_options_not_picked_are_rejected(chat, rescue, tmp_path):

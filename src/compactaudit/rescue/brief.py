@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from compactaudit.model import LABELLABLE, Audit, Family, Item, Kind, Speaker, Survival
+from compactaudit.model import LABELLABLE, Audit, Family, Item, Kind, Speaker
 from compactaudit.rescue.quotes import inert
 from compactaudit.rescue.selection import Loss, losses
 from compactaudit.safety import one_line
@@ -66,8 +66,6 @@ def _entry(item: Item) -> str:
     entry = [f'- {name}"{_short(_words(item))}" ({_WHO.get(item.speaker, "a tool")}{line})']
     if item.answers:
         entry.append(f'  In answer to: "{_short(item.answers, 300)}"')
-    if item.survival is Survival.WEAKENED and item.missing:
-        entry.append(f"  The summary left out: {_short(', '.join(item.missing), 160)}")
     if item.comment:
         entry.append(f"  My comment: {_short(item.comment)}")
     return "\n".join(entry)

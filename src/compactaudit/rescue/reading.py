@@ -24,7 +24,8 @@ _FIELD = re.compile(r"\s*(?P<key>[\w-]+):\s*(?P<value>.*)")
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})[^`]*$")
 _LEAD = r"^[\s>*_-]*(?:{})[*_]*:[*_ ]*"
 _DECISION_LINE = re.compile(
-    _LEAD.format("decision|decided|rejected") + r"|^#+ (?:decision\b|adr\b)|^(?:we|I) (?:decided|chose)\b", re.I
+    _LEAD.format("decision|decided|rejected") + r"|^#+ (?:decision\b|adr\b)|^(?:we|I) (?:decided (?:to|on)|chose)\b",
+    re.I,
 )
 _EVIDENCE_LINE = re.compile(_LEAD.format("receipts?|evidence|sources?"), re.I)
 _ALTERNATIVES = r"(?:rejected|(?:considered |other )?(?:alternatives?|options))(?: \w+){0,2}"

@@ -1,8 +1,10 @@
 """Which lost items are worth getting back, and in what order."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+from compactaudit.generations import follow
 from compactaudit.model import CHOICE_KINDS, LABELLABLE, Audit, Fate, Item, Kind, Label
 
 _WORTH_SAYING = CHOICE_KINDS | {Kind.OPEN}
@@ -31,8 +33,10 @@ def losses(audits: Iterable[Audit]) -> list[Loss]:
     An item that several compactions list is judged by the last one that labels it, or else by the last.
     """
     latest: dict[str, tuple[int, Loss]] = {}
-    for audit in sorted(audits, key=lambda audit: audit.compaction.number):
-        for rank, item in enumerate(audit.items):
+    ordered = sorted(audits, key=lambda audit: audit.compaction.number)
+    faded = _faded(ordered)
+    for audit in ordered:
+        for rank, item in enumerate(faded.get(each, each) for each in audit.items):
             if item.label or item.id not in latest or not latest[item.id][1].item.label:
                 latest[item.id] = rank, Loss(item, audit)
     wanted = [
@@ -43,6 +47,16 @@ def losses(audits: Iterable[Audit]) -> list[Loss]:
     ]
     wanted.sort(key=lambda each: (not each[1].item.label, not each[1].is_rule, each[0]))
     return [loss for _, loss in wanted]
+
+
+def _faded(audits: Sequence[Audit]) -> dict[Item, Item]:
+    """The choices that one summary kept and a later one lost with no audit listing it, each marked as lost."""
+    threads = follow(audits).threads if audits[1:] else ()
+    return {
+        thread.item: replace(thread.item, survival=thread.loss.survival, fate=Fate.UNCHECKED)
+        for thread in threads
+        if thread.loss and not thread.loss.item and thread.item.kind in CHOICE_KINDS
+    }
 
 
 def for_notes(audits: Iterable[Audit], unlabelled: bool) -> list[Loss]:

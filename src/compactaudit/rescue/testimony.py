@@ -9,27 +9,17 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from compactaudit.model import Family, Item, Kind, Session, Speaker
+from compactaudit.matching.haystack import Haystack
+from compactaudit.matching.names import Name, Reach
+from compactaudit.matching.sentences.terms import terms_of
+from compactaudit.model import CHOICE_KINDS, Family, Item, Kind, Label, Session, Speaker
+from compactaudit.rescue.clauses import alternatives_in, is_refusal, reason_in, reason_opening, sentences_of
 from compactaudit.rescue.quotes import Quote, holds, wording, words_of
 from compactaudit.rescue.selection import Loss, is_withdrawn
 from compactaudit.safety import one_line
 from compactaudit.transcript.blocks import blocks_by_line
 from compactaudit.transcript.types import Block, Channel
 
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\d\.)\s+")
-_REASON = re.compile(
-    r"\b(?:because|due to|so that|so (?:we|it|they) (?:do|won|can)|in order to|to (?:avoid|prevent|ensure)"
-    r"|otherwise (?=we|it|they|the|you)|that way|the reason (?:is|being)|reason:|rationale:"
-    r"|(?<!ever )since (?=(?:we|it|they|that|this|there|you|I|one|the(?! last| start| begin))\b)"
-    r"|(?:(?<=, )|(?<= [-–—] ))(?:as )?(?:it|they|that|this)(?! (?:should|must|needs?|has to|have to|is,))(?=['’ ]))"
-    r".{8,}",
-    re.IGNORECASE,
-)
-_ALTERNATIVE = re.compile(
-    r"(?:\b(?:instead of|rather than|as opposed to)|, not(?! (?:just|only|sure|yet|now)\b)) "
-    r"(?:`[^`]*`|[^,;:()!?—`.]|\.(?=\w))+?(?=$|[,;:()!?—]|\.(?!\w)| - | (?:because|since|so|to avoid)\b)",
-    re.IGNORECASE,
-)
 _CONTEXT_LENGTH = 320
 _LOOK_BACK = 6
 """How many earlier messages may hold the proposal that a reply answers."""
@@ -61,7 +51,7 @@ class _Message:
     def around(self, words: str) -> tuple[str, list[str]]:
         """The line that has these words, and the sentences that follow them on it."""
         paragraph = next((line for line in self.text.split("\n") if holds(line, words)), "")
-        sentences = _SENTENCE_BREAK.split(paragraph.strip())[:200]
+        sentences = sentences_of(paragraph.strip())[:200]
         ends = (n for n in range(1, len(sentences)) if holds(" ".join(sentences[:n]), words))
         return paragraph, sentences[next(ends, len(sentences)) :]
 
@@ -94,17 +84,20 @@ class Witness:
         others = [each for each in loss.audit.items if each.family is Family.STATEMENT and each.id != item.id]
         beside = [each for each in others if message.line in each.lines and not holds(words, each.text)]
         sequel = _opening(following, beside)
-        reason = _REASON.search(words) or _REASON.match(sequel)
         context = [
             ("In answer to", self._proposal(item, message)),
-            ("Said next", message.quote(sequel) if sequel and not (reason and reason[0] == sequel) else None),
-            ("The user's next message", self._reply(message, others)),
+            ("Said next", message.quote(sequel) if sequel else None),
+            ("The user's next message", self._reply(message, words, others)),
         ]
+        refusals = list(self._refusals(item, others)) if item.family is Family.NAME else []
+        said = message.quote(words)
+        reasons = [said._replace(text=reason_in(said.text) or reason_opening(sequel))]
+        reasons += [each._replace(text=reason_in(each.text)) for each in refusals]
         return Testimony(
-            said=message.quote(words),
-            reason=message.quote(reason[0]) if reason else None,
-            rejected=tuple(dict.fromkeys(self._rejected(item, message, words, paragraph, beside))),
-            context=tuple((relation, quote) for relation, quote in context if quote),
+            said=said,
+            reason=next((each for each in reasons if each.text), None),
+            rejected=tuple(dict.fromkeys([*self._rejected(item, message, words, paragraph, beside), *refusals])),
+            context=tuple((relation, quote) for relation, quote in context if quote and quote not in reasons),
         )
 
     def _source(self, item: Item) -> tuple[_Message, str] | None:
@@ -114,7 +107,9 @@ class Witness:
             # A summary may have quoted the user, whose own line is the better receipt.
             earlier = [each for each in self._talk if each.line < min(item.lines, default=0)]
             own[:0] = [each for each in earlier if each.block.speaker is Speaker.USER]
-        wordings = [item.quote, *item.spellings, item.text] if item.family is Family.NAME else [item.text, item.quote]
+        wordings = (
+            [item.quote, *item.spellings, item.text] if item.family is Family.NAME else [item.text, f"{item.text}…"]
+        )
         return next(
             ((each, words) for words in wordings if wording(words) for each in own if holds(each.text, words)), None
         )
@@ -128,24 +123,32 @@ class Witness:
         spoken = (each for each in self._before(message) if each.block.speaker is not message.block.speaker)
         return next((each.quote(asked) for each in spoken if asked and holds(each.text, asked)), None)
 
-    def _reply(self, message: _Message, others: Sequence[Item]) -> Quote | None:
-        """How the user answered the assistant, when that was the very next thing said."""
+    def _reply(self, message: _Message, words: str, others: Sequence[Item]) -> Quote | None:
+        """What the user said next, if it answers a question or shares a word with these words of the assistant."""
         index = bisect_right(self._talk, message.line, key=lambda each: each.line)
         reply = self._talk[index] if index < len(self._talk) and message in self._talk[index - 1 : index] else None
         if not reply or (message.block.speaker, reply.block.speaker) != (Speaker.ASSISTANT, Speaker.USER):
             return None
         withdrawn = [each for each in others if reply.line in each.lines and is_withdrawn(each)]
-        opening = _opening(_SENTENCE_BREAK.split(reply.text.strip().partition("\n")[0]), withdrawn)
-        return reply.quote(opening) if opening else None
+        opening = _opening(sentences_of(reply.text.strip().partition("\n")[0]), withdrawn)
+        related = message.text.endswith("?") or set(terms_of(words)) & set(terms_of(opening))
+        return reply.quote(opening) if opening and related else None
+
+    def _refusals(self, name: Item, statements: Sequence[Item]) -> Iterator[Quote]:
+        """The statements that turn something down and have this name in them."""
+        wanted = Name.parse(name.text, name.kind)
+        for each in statements:
+            against = _turns_down(each) and not is_withdrawn(each) and wanted.find(Haystack(each.text), Reach.PROSE)
+            if against and (found := self._source(each)):
+                yield found[0].quote(found[1])
 
     def _rejected(
         self, item: Item, message: _Message, words: str, paragraph: str, beside: Sequence[Item]
     ) -> Iterator[Quote]:
-        if item.kind is Kind.REJECTED:
+        if item.kind is Kind.REJECTED or (item.label is Label.DELIBERATION and _turns_down(item)):
             yield message.quote(words)
             return
-        for match in _ALTERNATIVE.finditer(words):
-            yield message.quote(match[0].lstrip(", "))
+        yield from map(message.quote, alternatives_in(words))
         for other in beside if item.kind is Kind.DECISION else ():
             if other.kind is Kind.REJECTED and not is_withdrawn(other) and holds(paragraph, other.text):
                 yield message.quote(other.text)
@@ -161,6 +164,10 @@ class Witness:
                 picked = answer.block.text
                 yield from (asking.quote(each) for each in options if not holds(picked, each.partition(": ")[0]))
                 return
+
+
+def _turns_down(item: Item) -> bool:
+    return item.kind is Kind.REJECTED or (item.kind in CHOICE_KINDS and is_refusal(item.text))
 
 
 def _opening(sentences: Sequence[str], stops: Sequence[Item]) -> str:
