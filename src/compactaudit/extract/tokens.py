@@ -74,6 +74,8 @@ def names_in(token: str, quoted: bool) -> tuple[Found, ...]:
         url = token.rstrip(".,;:!?*_")
         return (Found(Kind.URL, url),) if url.partition("://")[2][3:] else ()
     called = token.endswith("(")
+    if "%" in token:
+        return ()
     text = _LINE_NUMBER.sub("", token.removesuffix("("))
     if ".." in text and not re.search(r"\.\.[/\\]", text):
         return _each(re.split(r"\.{2,}", text))

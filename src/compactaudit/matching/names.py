@@ -15,6 +15,8 @@ QUALIFIER = re.compile(r"\.|::|->|#")
 NUMBERED = re.compile(r"(?i)(?:[\w.-]+/[\w.-]+#|(?:pr|issue|mr|pull request) ?#?|#)(\d+)")
 _HEX_RUN = re.compile(r"[0-9a-f]+")
 _PATH_BEFORE = re.compile(r"(?:[/\\]+[\w.@~+<>{}$*\[\]-]+)*")
+_OWNER_BEFORE = re.compile(r"(?:\.|::)(\w+)")
+"""Matched against reversed text, as `_PATH_BEFORE` is."""
 _QUOTES = ("`", "'", '"')
 _NEARBY_CHARACTERS = {"prose": 400, "code": 3000}
 
@@ -90,6 +92,12 @@ class Name:
         return self.text if self.kind is Kind.FLAG else canonical(self.text, self.kind)
 
     @cached_property
+    def owner(self) -> str:
+        """What a qualified identifier's last part belongs to. Empty for any other name."""
+        parts = QUALIFIER.split(self.text) if self.kind is Kind.IDENTIFIER else []
+        return parts[-2] if len(parts) > 1 and parts[-1] else ""
+
+    @cached_property
     def anchors(self) -> frozenset[bytes]:
         """Any text that holds the name has one of these once it is folded."""
         core = self.core
@@ -159,31 +167,36 @@ def _written_as_code(haystack: Haystack, match: Match) -> bool:
 
 
 def _find_identifier(name: Name, haystack: Haystack, reach: Reach) -> Iterator[Match]:
-    *qualifiers, last = QUALIFIER.split(name.text)
-    if name.kind is Kind.CONCEPT or not (last and qualifiers and qualifiers[-1]):
+    if not name.owner:
         yield from _find_word(name.spellings, haystack, reach)
         return
-    owner = qualifiers[-1]
+    owner, last = name.owner, name.core
     for spelling in name.spellings:
         yield from _literal(haystack, spelling, "")
     for separator in (".", "::", "->", "#"):
         for match in _literal(haystack, owner + separator + last, "", exact=reach is Reach.EXACT):
             yield match._replace(exact=False)
-    distinctive = not _is_plain(last)
-    if not distinctive and _is_plain(owner) and (reach is Reach.EXACT or last.islower()):
+    # A definition does not write its owner before it. A type's name stands nearby; a package's or variable's may not.
+    distinctive, is_type = not _is_plain(last), owner[0].isupper()
+    if not (distinctive or (is_type and (reach is not Reach.EXACT or not _is_plain(owner)))):
         return
+    owners = list(haystack.wholes(owner)) if is_type else []
     distance = _NEARBY_CHARACTERS["prose" if reach >= Reach.NOTES else "code"]
-    for match in _find_word((last,), haystack, reach if distinctive else Reach.NEAR):
-        before = haystack.text[max(match.start - distance, 0) : match.start]
-        other_owner = re.search(r"(\w+)(?:\.|::)$", before[-80:])
-        if other_owner and other_owner[1][0].isupper():
-            continue
-        # A lower-case owner is a package or a variable, which the definition does not repeat.
-        if (distinctive and owner[0].islower()) or (
-            (distinctive or match.exact)
-            and any(True for _ in Haystack(before + haystack.text[match.start : match.end + 200]).wholes(owner))
-        ):
+    for match in _find_word((last,), haystack, reach if distinctive else Reach.NEAR) if owners or not is_type else ():
+        is_near = not is_type or any(match.start - distance <= at <= match.end + 200 for at in owners)
+        if is_near and (distinctive or match.exact) and not _has_other_owner(haystack.text, match.start, owner):
             yield match._replace(exact=False)
+
+
+def _has_other_owner(text: str, at: int, owner: str) -> bool:
+    written = _OWNER_BEFORE.match(text[max(at - 80, 0) : at][::-1])
+    other = written[1][::-1].lower() if written else ""
+    return (
+        len(other) > 2
+        and other not in ("self", "this", "cls")
+        and other not in owner.lower()
+        and owner.lower() not in other
+    )
 
 
 def _find_flag(name: Name, haystack: Haystack, reach: Reach) -> Iterator[Match]:

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 from itertools import chain
 from typing import NamedTuple
 
-from compactaudit.matching.names import NUMBERED, QUALIFIER, Name
+from compactaudit.matching.names import NUMBERED, Name
 from compactaudit.matching.paths import parts_of
 from compactaudit.matching.words import name_parts
 from compactaudit.model import Kind
-from compactaudit.sources.git.keys import keys_of, number_key
+from compactaudit.sources.git.keys import keys_of, marked_key
 from compactaudit.sources.query import Wanted, statement_pairs
 
 Postings = Mapping[int, list[memoryview]]
@@ -38,7 +38,9 @@ def plan_for(wanted: Wanted) -> Plan:
     anywhere, near = _spellings(wanted)
     sets = [keys_of(text) for text in dict.fromkeys(anywhere)]
     if wanted.kind is Kind.REFERENCE and NUMBERED.fullmatch(wanted.text):
-        sets.append(frozenset([number_key(wanted.core)]))
+        sets.append(marked_key("#" + wanted.core))
+    if wanted.kind is Kind.FLAG and not anywhere:
+        sets += map(marked_key, wanted.spellings)
     near_sets = [keys_of(text) for text in dict.fromkeys(near)]
     return Plan([], sets + near_sets) if wanted.is_plain and " " not in wanted.text else Plan(sets, near_sets)
 
@@ -59,14 +61,17 @@ def _spellings(name: Name) -> tuple[list[str], list[str]]:
             return [core], []
     parts = name_parts(core)
     words = " ".join(parts)
-    anywhere, near = list(name.spellings), ["".join(parts), words, words + "s", words + "es"]
-    if name.kind is Kind.IDENTIFIER and core != name.text:
-        owner = QUALIFIER.split(name.text)[-2]
-        anywhere += [f"{owner} {core}", owner if Name.parse(core, name.kind).is_plain else core]
-        near.append(f"{owner} {core}")
-        if Name.parse(anywhere[-1], name.kind).is_plain:
-            anywhere.pop()
-    return anywhere, near
+    restyled = ["".join(parts), words, words + "s", words + "es"]
+    if name.kind is Kind.FLAG and len(parts) == 1:
+        return [], restyled
+    if not name.owner:
+        return list(name.spellings), restyled
+    together = [f"{name.owner} {core}"]
+    if not Name.parse(core, name.kind).is_plain:
+        return [*together, core], restyled
+    if not name.owner[0].isupper():
+        return together, []
+    return (together, [core]) if Name.parse(name.owner, name.kind).is_plain else ([*together, name.owner], [core])
 
 
 def for_name(plan: Plan, postings: Postings, near: set[int]) -> list[int]:

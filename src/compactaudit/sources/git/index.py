@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-FORMAT = 1
+FORMAT = 2
 """Part of the file's name. It goes up when the tables or the keys change."""
 
 _SCHEMA = """

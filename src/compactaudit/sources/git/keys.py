@@ -17,6 +17,7 @@ _WORDS = bytes(code if code < 128 and chr(code).isalnum() else 32 for code in ra
 _ASCII = bytes(range(128))
 _HASH_PREFIX = re.compile(rb" ([0-9a-f]{7})[0-9a-f]")
 _ISSUE_NUMBER = re.compile(rb"#\d+")
+_FLAG = re.compile(rb"--[A-Za-z]+")
 _PAIR_FACTOR = 0x9E3779B1
 _MASK = 0xFFFFFFFF
 
@@ -35,9 +36,13 @@ def keys_of(text: str) -> frozenset[int]:
     return frozenset((pairs or words) + [window * _PAIR_FACTOR & _MASK for window in windows])
 
 
-def number_key(digits: str) -> int:
-    """The key of an issue's number written after `#`."""
-    return crc32(b"#" + digits.encode())
+def marked_key(text: str) -> frozenset[int]:
+    """The key of an issue's number or a one-word flag. Without its mark, either is too common to search for."""
+    return frozenset(map(crc32, _marked(text.encode())))
+
+
+def _marked(text: bytes) -> list[bytes]:
+    return _ISSUE_NUMBER.findall(text) + _FLAG.findall(text)
 
 
 def postings(numbers: Sequence[int], texts: Sequence[bytes]) -> "NDArray[np.uint64]":
@@ -50,7 +55,7 @@ def postings(numbers: Sequence[int], texts: Sequence[bytes]) -> "NDArray[np.uint
         spaced, before = b" " + _spaced(text), len(words)
         words += spaced.split()
         words += _HASH_PREFIX.findall(spaced)
-        words += _ISSUE_NUMBER.findall(text)
+        words += _marked(text)
         n_words.append(len(words) - before)
         others.append(b"" if text.isascii() else text.translate(None, _ASCII))
     owners = np.array(numbers, np.uint64)
