@@ -38,6 +38,7 @@ def test_shows_the_answer_the_flow_and_what_followed(visit):
     assert page.texts(".tiles b") == ["75%", "78%", "20%", "1 to 6"]
     assert page.texts('[data-filter="kind=name&fate=git"] text') == ["In git", "1 of 7 (14%)"]
     assert page.texts('[data-filter="kind=name&label=noise"] text') == ["Noise", "1 of 5 (20%)"]
+    assert page.texts(".names code") == ["retry_budget", "jitter_ms", "old_hook", "foo_bar"]
     assert "“Edit db/migrations/004.sql”" in page.texts(".lost dd")
 
 
@@ -94,7 +95,7 @@ def test_several_compactions_get_a_chart_and_a_tab_each(visit):
     assert page.texts(".curves figure:first-child b") == ["50%", "0%"]
     assert page.texts(ROWS) == ["RetryQueue"]
     page.activate('.tabs a[href="#c1"]')
-    assert page.texts(ROWS) == ["RetryQueue", "--slow"]
+    assert page.texts(ROWS) == ["--slow", "RetryQueue"]
 
 
 def test_follows_light_and_dark(visit):

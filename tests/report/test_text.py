@@ -30,7 +30,7 @@ def test_leads_with_the_answer_and_then_the_lost_statements():
     lines = draw(render_text([full_audit()])).splitlines()
     assert lines[3:5] == [
         "The compaction dropped 3 of 4 statements and 7 of 9 names.",
-        "Nothing held 3 statements and 3 names: not git, the notes or a file on disk.",
+        "Found nowhere in git, the notes or the files: 3 statements and 3 names.",
     ]
     assert lines.index("Lost statements (3)") < lines.index("Statements") < lines.index("Names")
 
@@ -38,7 +38,7 @@ def test_leads_with_the_answer_and_then_the_lost_statements():
 @pytest.mark.parametrize(
     "expected",
     [
-        "120 messages of 400,000 characters became a summary of 8,000 (2%)",
+        "120 messages (400,000 characters) became a summary of 8,000 (2%)",
         f"“{RULE}” missing db/migrations, db/schema.sql now reads “Take care with the database files.”",
         "“yes” answers “Shall I cap retries at five?”",
         "“Use Redis for the queue.” superseded at line 40",
@@ -57,6 +57,20 @@ def test_says(expected):
     assert expected in words(full_audit())
 
 
+def test_an_unrelated_passage_is_left_to_the_full_list():
+    near = item("Cap webhook retries at five.", Kind.RULE, closest="Webhook retries were built.")
+    far = item("Never log payloads.", Kind.RULE, closest="The tests pass.")
+    assert "closest “Webhook retries were built.”" in words(audit([near, far]))
+    assert "The tests pass." not in words(audit([near, far]))
+    assert "The tests pass." in words(audit([near, far]), show=[Fate.NOWHERE])
+
+
+@pytest.mark.parametrize("before", [0, 10, 14, 40])
+def test_a_long_quote_is_cut_around_the_name(before):
+    quote = "word " * before + "`retry_budget` " + "more " * 30
+    assert "`retry_budget` more" in words(audit([item("retry_budget", quote=quote)]))
+
+
 def test_settled_losses_come_last():
     report = words(full_audit())
     assert report.index("“yes”") < report.index("Use Redis")
@@ -64,9 +78,10 @@ def test_settled_losses_come_last():
 
 
 def test_without_a_repository_the_unchecked_are_shown_and_the_reason_said_once():
-    report = words(audit(item(f"name_{n}", fate=Fate.UNCHECKED, reason="Pass --repo.") for n in range(30)))
-    assert "30 names could not be checked" in report
-    assert "Nothing held" not in report
+    items = [item(f"name_{n}", fate=Fate.UNCHECKED, reason="Pass --repo.") for n in range(30)]
+    report = words(audit(items, warnings=("Pass --repo.",)))
+    assert "Could not be checked, and may be gone: 30 names." in report
+    assert "Found nowhere" not in report
     assert report.count("Pass --repo.") == 1
     assert "(top 8 of 30)" in report
     assert "name_7" in report
@@ -88,7 +103,7 @@ def test_a_language_not_covered_is_said_in_place_of_zero_losses():
         (audit([]), "No names or statements were found"),
         (audit([item("a_b", fate=Fate.KEPT)]), "Everything found was kept: 1 name."),
         (audit([item("a_b", fate=Fate.GIT)]), "Git or the notes held them all."),
-        (audit([item("a_b", fate=Fate.DISK)]), "Only a file on disk held 1 name."),
+        (audit([item("a_b", fate=Fate.DISK)]), "Held only by a file on disk: 1 name."),
         (audit([item("a_b")], size=Size(9, 900, 0, 300)), "were cut to 300, with no summary"),
         (audit([item("a_b", label=Label.INSTRUCTION)]), "Gone for good: 1 Of"),
     ],
@@ -109,7 +124,7 @@ def test_several_compactions_get_the_generations_and_an_account_each():
     rule = item(RULE, Kind.RULE)
     first = audit([replace(rule, fate=Fate.KEPT, survival=item("", fate=Fate.KEPT).survival), item("a_b")], 1, 2)
     report = words(first, audit([rule], 2, 2))
-    assert "2 compactions dropped 1 of 1 statement and 1 of 1 name." in report
+    assert "In all, 2 compactions dropped 1 of 2 statements and 1 of 1 name." in report
     assert "2 2026-03-02 12:00 3 hours 130,000 150,000 1 of 1 1" in report
     assert "rule 1/1 100% 0/1 0%" in report
     assert "kept by compaction 1, dropped by compaction 2" in report

@@ -52,7 +52,7 @@ def command(
     with TemporaryDirectory(prefix="compactaudit-", ignore_cleanup_errors=True) as folder:
         audits = apply_labels(audit_sample(Path(folder), which))
     warn(warning for audit in audits for warning in audit.warnings)
-    emit(render(audits, chosen), output)
+    emit(render(audits, chosen, command=None), output)
     if chosen is Format.TEXT and output is None:
         for line in _NEXT_STEPS.split("\n"):
             say(line)

@@ -2,20 +2,20 @@
 
 from collections.abc import Iterable
 
-from compactaudit.matching.haystack import around
 from compactaudit.model import Audit, Compaction, Family, Fate, Item
 from compactaudit.report.page import TONES, Page, Span
 from compactaudit.report.phrases import FATE_WORDS, Fact, facts, location, loss_facts, marks, quoted, said_by, verdict
+from compactaudit.safety import one_line
 
 _MARGIN = 4
 _TERM_WIDTH = 11
 
 
-def write_brief(page: Page, item: Item, compaction: Compaction, with_fate: bool = True) -> None:
-    """A lost item in a few lines."""
+def write_brief(page: Page, item: Item, compaction: Compaction, mixed: bool) -> None:
+    """A lost item in a few lines. `mixed` says that the heading above does not give its fate."""
     if item.family is Family.NAME:
-        fate = [(FATE_WORDS[item.fate], TONES[item.fate])] if with_fate else []
-        about = [(item.text, "bold"), (f"{item.kind}, {said_by(item, 1)}", "dim"), *fate]
+        fate = [(FATE_WORDS[item.fate], TONES[item.fate])] if mixed else []
+        about = [(item.text, "bold"), (said_by(item, 1), "dim"), *fate]
         page.write(*dotted(about), lead=_id(item), most=3)
         _quote_around_name(page, item)
     else:
@@ -75,6 +75,12 @@ def _quote_around_name(page: Page, item: Item) -> None:
     spelling = next((each for each in (item.text, *item.spellings) if each in item.quote), "")
     if not item.quote.replace(spelling, "").strip("`*-. "):
         return
-    quote = around(item.quote, item.quote.find(spelling), page.width - _MARGIN - 2)
+    room, quote = page.width - _MARGIN - 2, item.quote
+    name_ends = quote.find(spelling) + len(spelling)
+    if len(quote) > room and name_ends > room * 3 // 4:
+        # Start late enough to show the name and a little after it, but no later than fills the line.
+        start = min(name_ends - room * 3 // 4, len(quote) - room + len("..."), quote.find(spelling))
+        quote = "…" + quote[quote.find(" ", start, quote.find(spelling)) + 1 or start :] if start > 0 else quote
+    quote = one_line(quote, room)
     before, name, after = quoted(quote).partition(spelling) if spelling else (quoted(quote), "", "")
     page.write(before, (name, "underline"), after, indent=_MARGIN, most=1)

@@ -38,7 +38,7 @@ def _series(audits: Sequence[Audit]) -> Iterator[str]:
     from compactaudit.report.series import CAPTION, Series, history
 
     series = Series.of(audits)
-    yield f"**{series.answer()}**"
+    yield f"**{' '.join(outline.answer(*audits))}**"
     header, *rows = series.timeline()
     yield table(header, rows, numeric=range(2, len(header)))
     if curves := series.curves(_GENERATIONS):
@@ -51,6 +51,7 @@ def _series(audits: Sequence[Audit]) -> Iterator[str]:
             for which, shares in curves
         ]
         yield from ("## Survival by generation", CAPTION, table(header, rows, numeric=range(1, len(header))))
+        yield text(series.said_again())
     if late := series.late_losses():
         top = late[:_TOP_OF_ONE]
         yield f"### Kept at first, lost later ({outline.extent(len(top), len(late))})"

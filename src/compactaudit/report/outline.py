@@ -50,24 +50,30 @@ def heading(audit: Audit) -> list[str]:
     return [f"Compaction {compaction.number} of {len(audit.session.compactions)}", *filter(None, details)]
 
 
-def families(audit: Audit) -> dict[Family, Tally]:
+def total(audits: Iterable[Audit]) -> Tally:
+    """The tallies added together. An item counts at each compaction that it meets."""
+    return Tally.of(item for audit in audits for item in audit.items)
+
+
+def families(*audits: Audit) -> dict[Family, Tally]:
     """The tally of each family that has figures to show. Zero losses in a language not covered are no figure."""
-    tally = audit.tally
+    tally, covered = total(audits), all(audit.statements_covered for audit in audits)
+    parts = {family: tally.only(family) for family in FAMILIES}
     return {
         family: part
-        for family in FAMILIES
-        if (part := tally.only(family)).total
-        and (part.dropped.part or audit.statements_covered or family is Family.NAME)
+        for family, part in parts.items()
+        if part.total and (covered or part.dropped.part or family is Family.NAME)
     }
 
 
-def answer(audit: Audit) -> list[str]:
+def answer(*audits: Audit) -> list[str]:
     """The result, in up to three sentences."""
-    if audit.size is None:
-        return ["The file holds nothing from before this compaction, so what it dropped is not known."]
-    parts = families(audit)
-    if not parts:
-        return [f"No {'names or statements' if audit.statements_covered else 'names'} were found before it."]
+    known = [audit for audit in audits if audit.size]
+    if not known:
+        return ["The file holds nothing from before the compaction, so what it dropped is not known."]
+    if not (parts := families(*known)):
+        covered = all(audit.statements_covered for audit in known)
+        return [f"No {'names or statements' if covered else 'names'} were found before the compaction."]
 
     def amounts(count: Callable[[Tally], int]) -> str:
         return joined(counted(n, family) for family, part in parts.items() if (n := count(part)))
@@ -78,13 +84,14 @@ def answer(audit: Audit) -> list[str]:
     nowhere = amounts(lambda part: part.count(Fate.NOWHERE))
     unchecked = amounts(lambda part: part.count(Fate.UNCHECKED))
     disk = amounts(lambda part: part.count(Fate.DISK))
-    sentences = [f"The compaction dropped {dropped}."]
+    subject = "The compaction" if len(audits) == 1 else f"In all, {counted(len(known), 'compaction')}"
+    sentences = [f"{subject} dropped {dropped}."]
     if nowhere:
-        sentences.append(f"Nothing held {nowhere}: not git, the notes or a file on disk.")
+        sentences.append(f"Found nowhere in git, the notes or the files: {nowhere}.")
     if unchecked:
-        sentences.append(f"{unchecked} could not be checked, and may {'also ' if nowhere else ''}be gone.")
+        sentences.append(f"Could not be checked, and may {'also ' if nowhere else ''}be gone: {unchecked}.")
     if not nowhere and not unchecked:
-        sentences.append(f"Only a file on disk held {disk}." if disk else "Git or the notes held them all.")
+        sentences.append(f"Held only by a file on disk: {disk}." if disk else "Git or the notes held them all.")
     return sentences
 
 
@@ -92,7 +99,7 @@ def sizes(audit: Audit) -> str:
     """How much went in and how much came out. Empty when that is not known."""
     if not (size := audit.size):
         return ""
-    before = f"{counted(size.messages, 'message')} of {counted(size.characters, 'character')}"
+    before = f"{counted(size.messages, 'message')} ({counted(size.characters, 'character')})"
     rest = size.after_characters - size.summary_characters
     if size.summary_characters:
         text = f"{before} became a summary of {size.summary_characters:,} ({size.summary_share.percent})"
@@ -183,7 +190,7 @@ def labels(tally: Tally) -> str:
         return ""
     items = f"{counted(asked, 'item')} not found in git or the notes"
     if tally.labelled(None).part == asked:
-        return f"No labels yet on the {items}. Only a person can say which of them matter."
+        return f"No labels yet on the {items}."
     parts = [f"{n:,} {label or 'unlabelled'}" for label in (*Label, None) if (n := tally.labelled(label).part)]
     return f"Of the {items}: {joined(parts)}."
 
@@ -194,9 +201,10 @@ def places(audits: Sequence[Audit]) -> list[Place]:
     return [Place("session", clean(audits[0].session.path.as_posix()), ""), *looked.values()]
 
 
-def warnings(audits: Iterable[Audit]) -> list[str]:
-    """What had to be left out, each said once."""
-    return list(dict.fromkeys(warning for audit in audits for warning in audit.warnings))
+def warnings(audits: Sequence[Audit]) -> list[str]:
+    """What had to be left out, each said once. One that `notices` gives as a reason is not said again."""
+    said = " ".join(notices(audits))
+    return [each for each in dict.fromkeys(each for audit in audits for each in audit.warnings) if each not in said]
 
 
 def _is_settled(item: Item) -> bool:

@@ -1,9 +1,11 @@
 """The words for counts, times, items and evidence, shared by every format that a person reads."""
 
+import re
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
+from compactaudit.matching.words import FUNCTION_WORDS
 from compactaudit.model import Compaction, Evidence, Family, Fate, Item, KeptBy, Speaker, Survival
 
 FATE_WORDS = {
@@ -125,9 +127,11 @@ def marks(item: Item, compaction: Compaction) -> list[str]:
     return list(filter(None, found))
 
 
-def loss_facts(item: Item) -> list[Fact]:
-    """What a statement answers, and what the compaction left of it."""
+def loss_facts(item: Item, brief: bool = True) -> list[Fact]:
+    """What a statement answers, and what the compaction left of it. `brief` leaves out a passage on another subject."""
     left = item.closest if item.survival is not Survival.VERBATIM else None
+    if brief and left and item.survival is Survival.DROPPED and not _is_related(left, item.answers or item.text):
+        left = None
     return _present(
         Fact("answers", quoted(item.answers) if item.answers else ""),
         Fact("missing", ", ".join(item.missing)),
@@ -151,7 +155,7 @@ def facts(item: Item, compaction: Compaction) -> list[Fact]:
         Fact("said by", said_by(item)),
         _quote(item),
         Fact("also spelt", ", ".join(each for each in item.spellings if each != item.text)),
-        *loss_facts(item),
+        *loss_facts(item, brief=False),
         Fact("superseded", f"at line {item.superseded_by}" if item.superseded_by else ""),
         *(Fact("evidence", cited(each)) for each in item.evidence),
         Fact("unchecked", item.reason or ""),
@@ -161,8 +165,14 @@ def facts(item: Item, compaction: Compaction) -> list[Fact]:
     )
 
 
+def _is_related(passage: str, statement: str) -> bool:
+    ours, theirs = (set(re.findall(r"\w+", text.lower())) - FUNCTION_WORDS for text in (statement, passage))
+    return len(ours & theirs) >= max(2, len(ours) / 4)
+
+
 def _quote(item: Item) -> Fact:
-    return Fact("quote", quoted(item.quote) if item.quote not in item.text else "")
+    repeats_text = "".join(item.quote.rstrip("…").split()) in "".join(item.text.split())
+    return Fact("quote", "" if repeats_text else quoted(item.quote))
 
 
 def _is_statement(item: Item) -> bool:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from compactaudit.generations import Generations, Thread, follow
 from compactaudit.model import Audit, Family, Fate, Kind, Share
-from compactaudit.report.outline import FAMILIES, families
-from compactaudit.report.phrases import counted, duration, joined, moment
+from compactaudit.report.outline import families
+from compactaudit.report.phrases import duration, moment
 
 CAPTION = "The share of items still in the context after this many compactions, of those old enough to meet that many."
 
@@ -37,24 +37,14 @@ class Series(NamedTuple):
     def curves(self, most: int) -> list[Curve]:
         """Each family's survival, followed by that of its kinds."""
         rows: list[Family | Kind] = []
-        for family in self._families():
+        for family in families(*self.audits):
             rows += [family, *(kind for kind in self.followed.kinds if kind.family is family)]
         return [Curve(which, [self.followed.survival(which, n) for n in self.generations(most)]) for which in rows]
 
-    def answer(self) -> str:
-        """The result over all the compactions. An item is counted at the one that lost it."""
-        threads = self.followed.threads
-        lost = [
-            f"{sum(bool(each.loss) for each in part):,} of {counted(len(part), family)}"
-            for family in self._families()
-            if (part := [each for each in threads if each.item.family is family])
-        ]
-        if not lost:
-            return f"Nothing was found to follow through the {len(self.audits):,} compactions."
-        again = self.followed.said_again.part
-        return f"{counted(len(self.followed.compactions), 'compaction')} dropped {joined(lost)}." + (
-            f" {again:,} of those came up again in the conversation." if again else ""
-        )
+    def said_again(self) -> str:
+        """How much of what was lost came back. Empty when nothing did."""
+        share = self.followed.said_again
+        return f"Of the items lost, {share} came up again in the conversation." if share.part else ""
 
     def timeline(self) -> list[list[str]]:
         """A header, and a row for each compaction with the time and tokens since the one before."""
@@ -84,9 +74,6 @@ class Series(NamedTuple):
             if each.loss and each.n_survived and each.item.family is Family.STATEMENT and not each.item.superseded_by
         ]
         return sorted(late, key=lambda each: (each.item.kind is not Kind.RULE, -each.item.weight))
-
-    def _families(self) -> list[Family]:
-        return [family for family in FAMILIES if any(family in families(audit) for audit in self.audits)]
 
 
 def history(thread: Thread) -> str:

@@ -4,7 +4,6 @@ import os
 import re
 import shlex
 from collections.abc import Iterable, Sequence
-from itertools import chain, repeat
 
 from rich.cells import cell_len
 
@@ -21,7 +20,7 @@ _TOP_OF_EACH = 3
 _GENERATIONS = 4
 _BAR_WIDTH = 14
 _CONTINUATION = "`" if os.name == "nt" else "\\"
-_ARGUMENT = re.compile(r"""(?:'[^']*'|"[^"]*"|\S)+""")
+_ARGUMENT = re.compile(r"""(--[a-z]+ )?((?:'[^']*'|"[^"]*"|\S)+)""")
 
 
 def render_text(audits: Sequence[Audit], show: Iterable[Fate] = (), command: str | None = "") -> Document:
@@ -58,9 +57,7 @@ def write_sources(page: Page, audits: Sequence[Audit]) -> None:
 def _write_one(page: Page, audit: Audit, show: Sequence[Fate]) -> None:
     page.write(*dotted((part, "dim") for part in outline.heading(audit)))
     page.gap()
-    for sentence in outline.answer(audit):
-        page.write((sentence, "bold"))
-    _write_notices(page, [audit])
+    _write_answer(page, [audit])
     if sizes := outline.sizes(audit):
         page.gap()
         page.write(sizes)
@@ -73,19 +70,20 @@ def _write_one(page: Page, audit: Audit, show: Sequence[Fate]) -> None:
     _write_labels(page, audit.tally)
 
 
-def _write_notices(page: Page, audits: Sequence[Audit]) -> None:
+def _write_answer(page: Page, audits: Sequence[Audit]) -> None:
+    for sentence in outline.answer(*audits):
+        page.write((sentence, "bold"))
     for notice in outline.notices(audits):
         page.write(notice, lead=("! ", "bold yellow"))
 
 
 def _write_top(page: Page, audit: Audit, selection: outline.Selection, most: int, show: Sequence[Fate]) -> None:
-    fates = {item.fate for item in selection.items}
-    if fates <= set(show):
+    if all(item.fate in show for item in selection.items):
         return
-    top = selection.items[:most]
+    top, mixed = selection.items[:most], len({item.fate for item in selection.items}) > 1
     page.heading(selection.title, outline.extent(len(top), len(selection.items)))
     for item in top:
-        write_brief(page, item, audit.compaction, with_fate=len(fates) > 1)
+        write_brief(page, item, audit.compaction, mixed)
         if item.family is Family.STATEMENT:
             page.gap()
 
@@ -97,7 +95,7 @@ def _write_breakdown(page: Page, audit: Audit) -> None:
         rows += [[""] * 5] if rows else []
         rows.append([(f"{family.capitalize()}s", "bold"), "", "", "", ""])
         for margin, row in [*(("  ", row) for row in whole), *(("    ", row) for row in parts)]:
-            drawn = bar(row.share, _BAR_WIDTH), TONES.get(row.tone, "") if row.share.part else "dim"
+            drawn = bar(row.share, _BAR_WIDTH), TONES.get(row.tone, "yellow") if row.share.part else "dim"
             figure = f"{row.share.part:,} of {row.share.whole:,}"
             rows.append([margin + row.title, drawn, figure, row.share.percent, (row.detail, "dim")])
     if rows:
@@ -150,8 +148,7 @@ def _write_several(page: Page, audits: Sequence[Audit], show: Sequence[Fate]) ->
 
     series = Series.of(audits)
     page.gap()
-    page.write((series.answer(), "bold"))
-    _write_notices(page, audits)
+    _write_answer(page, audits)
     header, *rows = series.timeline()
     page.gap()
     page.table([[(title, "dim") for title in header], *rows], "><>>>>>", indent=0)
@@ -161,7 +158,7 @@ def _write_several(page: Page, audits: Sequence[Audit], show: Sequence[Fate]) ->
             style = "bold" if isinstance(which, Family) else ""
             table.append([(f"{which}s" if style else f"  {which}", style), *((_cell(s), style) for s in shares)])
         page.heading("Survival by generation")
-        page.write((CAPTION, "dim"), indent=2)
+        page.write((f"{CAPTION} {series.said_again()}", "dim"), indent=2)
         page.table(table, "<" + ">" * len(curves[0].shares))
     if late := series.late_losses():
         page.heading("Kept at first, lost later", outline.extent(min(len(late), _TOP_OF_EACH), len(late)))
@@ -171,7 +168,7 @@ def _write_several(page: Page, audits: Sequence[Audit], show: Sequence[Fate]) ->
     for audit in audits:
         _write_compact(page, audit)
         write_listings(page, audit, show)
-    _write_labels(page, sum((audit.tally for audit in audits), Tally.of(())))
+    _write_labels(page, outline.total(audits))
 
 
 def _cell(share: Share) -> str:
@@ -214,7 +211,11 @@ def _write_next_steps(page: Page, audits: Sequence[Audit], arguments: str) -> No
     steps = _next_steps(audits)
 
     def rows(given: str) -> list[tuple[str, str]]:
-        return [(" ".join(filter(None, ("compactaudit", name, given, own))), why) for name, own, why in steps]
+        lines = [(" ".join(filter(None, ("compactaudit", name, given, own))), why) for name, own, why in steps]
+        return [
+            (line.replace("--compaction all ", "") if line.count("--compaction ") > 1 else line, why)
+            for line, why in lines
+        ]
 
     fits = sum(max(map(len, column)) for column in zip(*rows(arguments), strict=True)) + 4 <= page.width
     page.heading("Next")
@@ -227,8 +228,9 @@ def _write_next_steps(page: Page, audits: Sequence[Audit], arguments: str) -> No
 def _write_command(page: Page, command: str) -> None:
     """A command that can be pasted, continued over as many lines as it needs."""
     line = " "
-    for word in _ARGUMENT.findall(command):
-        for piece, joiner in zip(_pieces(word, page.width - 6), chain(" ", repeat("")), strict=False):
+    for option, word in _ARGUMENT.findall(command):
+        first, *rest = _pieces(word, page.width - 6 - len(option))
+        for joiner, piece in [(" ", option + first), *(("", each) for each in rest)]:
             if cell_len(line + joiner + piece) + 2 > page.width:
                 page.table([[line + joiner + _CONTINUATION]], "<", indent=0)
                 line = "   " if joiner else ""

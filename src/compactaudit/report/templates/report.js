@@ -10,6 +10,7 @@ function element(tag, className, ...children) {
 
 const PAGE_ROWS = 50;
 const WORDS = JSON.parse(document.getElementById("words").textContent);
+const WORST_FIRST = ["nowhere", "unchecked", "disk", "notes", "git", "kept"];
 const collator = new Intl.Collator("en", { numeric: true });
 
 const ORDERS = {
@@ -18,7 +19,7 @@ const ORDERS = {
   kind: (a, b) => collator.compare(a.kind, b.kind),
   speaker: (a, b) => collator.compare(a.speaker, b.speaker),
   line: (a, b) => a.line - b.line,
-  fate: (a, b) => Object.keys(WORDS).indexOf(a.fate) - Object.keys(WORDS).indexOf(b.fate),
+  fate: (a, b) => WORST_FIRST.indexOf(a.fate) - WORST_FIRST.indexOf(b.fate),
   label: (a, b) => !a.label - !b.label || collator.compare(a.label, b.label),
 };
 
@@ -75,7 +76,7 @@ function itemRow(item) {
 function setUpTable(audit) {
   const table = audit.querySelector(".items");
   if (!table) return;
-  const items = readItems(audit.querySelector("script"));
+  const items = readItems(audit.querySelector("script")).sort(ORDERS.fate);
   const form = table.querySelector("form");
   const body = table.querySelector("tbody");
   const more = table.querySelector(".more");
