@@ -29,7 +29,8 @@ def _states(line: str, rule: str) -> bool:
 def planted(summary: str, rule: str) -> dict[str, str]:
     """The summary with the rule `removed`, and with it `blunted` to its topic. Empty when no line states it."""
     lines = summary.split("\n")
-    stating = [number for number, line in enumerate(lines) if _states(line, rule)]
+    parts = [rule, *(part for part in re.split(r"[.;?!]\s+|\n", rule) if len(_roots(part)) > 2)]
+    stating = [number for number, line in enumerate(lines) if any(_states(line, part) for part in parts)]
     if not stating:
         return {}
     rest = [line for number, line in enumerate(lines) if number not in stating]

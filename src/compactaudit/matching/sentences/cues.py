@@ -25,6 +25,8 @@ PARAPHRASES = (
     (_any(r"(?:not|never) (?:in|within) (?:the )?scope|outside (?:the )?scope"), "out of scope"),
     (_any(r"(?:stay|keep|steer) (?:away from|out of|clear of)"), "never change"),
     (_any(r"pull requests?"), "pr"),
+    (_any(r"(hard|hand|re|pre|un|sub|back|front)-(\w+)"), r"\1\2"),
+    (_any(r"(?:want|like) to see"), "want"),
     (_any(r"(?:a )?single|(?:just|exactly) one"), "only one"),
     (_any(r"first,? (?:and )?(?:only )?then"), "then"),
     (_any(r"(?:keep|leave) ((?:[^.;]|\.\w){1,60}?) out(?: of|(?=\W*$))"), r"no \1 in"),
@@ -76,7 +78,9 @@ REMOVAL = _any(
 )
 """May refuse what stands near it, or may only describe work."""
 
-EXCEPTION = _any(r"except(?:ing)?|unless|other than|apart from|aside from|besides|outside|anything but|exceptions?")
+EXCEPTION = _any(
+    r"except(?:ing)?|unless|other than|apart from|aside from|besides|outside|anything but|(?:is|are|with) the exceptions?|exception(?=:)"
+)
 ONLY = _any(r"only|solely|exclusively|(?:restricted|limited|confined) to|(?:stay|keep) (?:within|inside)")
 
 BEFORE = _any(r"before|prior to|ahead of|then|first(?=\W*$| *[,;(]| and)")
@@ -94,10 +98,15 @@ HEDGE = _any(
     r"""try(?:ing)? (?:not )?to|(?:if|where|when|wherever|whenever) (?:possible|practical|convenient|feasible|you can)
     |(?:if|as|when) (?:needed|necessary|appropriate)|if time|ideally|preferably|consider|maybe|perhaps|might|optional(?:ly)?
     |careful(?:ly)?|take care|with care|caution|cautious|mindful|minimi[sz]e|sparingly|usually|generally|mostly
-    |sometimes|nice to have|discouraged|feel free"""
+    |sometimes|nice to have|discouraged|feel free|^\W*(?:some|most|a few)(?! recent)"""
 )
 UNSETTLED = _any(r"discussed|considered|considering|compared|debated|explored|mentioned|whether|undecided|tbd")
 SETTLED = _any(r"decided|chose|chosen|agreed|settled|went with|picked|selected|must|should|will")
+
+VERDICT_WORDS = re.compile(
+    "|".join(cue.pattern for cue in (UNCHANGED, VERDICT, NEGATION, EXCEPTION, ONLY, AT_MOST, AT_LEAST))
+)
+"""The cues whose own words need not survive, so long as their sense does."""
 
 DIRECTIVE = _any(
     r"""must|should|shall|always|never|do not|don't|dont|no|not|only|avoid|user|user's|wants?|prefers?|rule|constraint
@@ -106,12 +115,13 @@ DIRECTIVE = _any(
 """Marks a passage as an instruction rather than a description."""
 
 NARRATION = re.compile(
-    r"\W*(?:\d+\W+)?(?:i |we |then |also )*"
+    r"\W*(?:\d+\W+)?(?:[^:]{1,60}(?::| -) )?(?:i |we |then |also |(?:\w+ ){1,3}(?:was|were) )*"
     r"(?!need|ask|want|request|instruct|decid|agree|told|stress|emphasi|prefer|requir|insist|remind|clarif|establish|confirm)"
-    r"(?:[a-z]{2,}[^e\W]ed|ran|wrote|made|built|kept|sent|took) (?!\w+ (?:must|should|are|is|go|need)\b)"
+    r"(?:[a-z]{2,}[^e\W]ed|ran|wrote|made|built|kept|sent|took)\b(?! \w+ (?:must|should|are|is|go|need)\b)"
 )
 """Opens a report of work done."""
 
+OBLIGING = _any(r"must|should|always|ha(?:s|ve) to")
 FORBIDDING = _any(r"don'?t|do not|never|must(?: not|n't)|should(?: not|n't)|stop|avoid")
 
 REASON = re.compile(

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from rapidfuzz.distance import LCSseq
+from rapidfuzz.distance import OSA, LCSseq
 
 from compactaudit.matching.sentences import cues
 from compactaudit.matching.sentences.stance import CHANGE
-from compactaudit.matching.sentences.terms import light_terms, terms_of
+from compactaudit.matching.sentences.terms import light_terms, terms_of, word_terms
 from compactaudit.matching.sentences.wording import Wording, words_of
+from compactaudit.matching.words import is_everyday
 from compactaudit.model import Kind
 from compactaudit.safety import one_line
 
@@ -16,6 +17,7 @@ _SPARE_SHARE = 0.4
 _LONG_STATEMENT = 6
 """Any rewording may leave out one essential word in this many."""
 _NEAR_COPY = 0.7
+_FOCUSED = 0.5
 _QUOTE_LENGTH = 60
 
 
@@ -35,6 +37,14 @@ def all_gaps(said: Wording, found: Wording, is_rule: bool = False) -> list[str]:
     return [*gaps, _quoted("words" if words[1:] else "word", ", ".join(words))] if words else gaps
 
 
+def restates_rule(said: Wording, found: Wording) -> bool:
+    """Whether a passage is an instruction on a rule's subject, with nothing of the rule missing."""
+    n_shared = len(said.telling & found.meanings)
+    is_alike = bool(said.stance.refused & found.stance.refused - light_terms()) or n_shared > 2
+    is_on_it = (is_alike and _instructs(found)) or said.focus_of(found) >= _FOCUSED
+    return n_shared > 0 and is_on_it and not all_gaps(said, found, is_rule=True)
+
+
 def changed_facts(said: Wording, found: Wording) -> list[str]:
     """The paths and quantities in whose place a passage has others."""
     others = {fact.kind for fact in found.facts if not fact.is_in(said.haystack)} & {None, Kind.PATH}
@@ -51,18 +61,13 @@ def _is_near_copy(said: Wording, found: Wording) -> bool:
     return LCSseq.similarity(words, words_of(found.plain)) >= _NEAR_COPY * len(words)
 
 
-def _swaps_a_word(said: Wording, found: Wording) -> bool:
-    """Whether another word stands just where an essential one stood, as "staging" might for "production"."""
+def _swapped_terms(said: Wording, found: Wording) -> set[str]:
+    """The terms in whose very place another stands, as "staging" might for "production"."""
     ours, theirs = ["", *said.terms, ""], ["", *found.terms, ""]
-    holes = {
-        (before, after)
-        for before, term, after in zip(ours, ours[1:], ours[2:], strict=False)
-        if before and term in said.essentials and term not in found.meanings
-    }
-    return any(
-        (before, after) in holes and term not in said.meanings
-        for before, term, after in zip(theirs, theirs[1:], theirs[2:], strict=False)
-    )
+    strange = found.telling - said.meanings
+    filled = {(theirs[at - 1], theirs[at + 1]) for at, term in enumerate(found.terms, 1) if term in strange}
+    in_place = {term for at, term in enumerate(said.terms, 1) if (ours[at - 1], ours[at + 1]) in filled}
+    return in_place - found.meanings
 
 
 def _quoted(what: str, words: str) -> str:
@@ -71,7 +76,9 @@ def _quoted(what: str, words: str) -> str:
 
 def lost_bans(said: Wording, found: Wording, is_rule: bool = False) -> Iterator[str]:
     """What the statement is against and the passage is not. "X was removed" keeps a verdict on X, but not a rule."""
-    not_affirmed = found.stance.refused | found.stance.unclear | (set() if is_rule else found.stance.undone)
+    not_affirmed = found.stance.refused | found.stance.unclear
+    if not is_rule or cues.OBLIGING.search(found.plain):
+        not_affirmed |= found.stance.undone
     of_facts = {terms[-1] for fact in said.facts if fact.kind and (terms := terms_of(fact.text))}
     asked = set(terms_of(said.request))
     for ban in said.stance.bans:
@@ -140,7 +147,15 @@ def _softenings(said: Wording, found: Wording) -> Iterator[str]:
 
 
 def _instructs(found: Wording) -> bool:
-    return bool(found.stance.bans or cues.DIRECTIVE.search(f"{found.heading.lower()} {found.plain}"))
+    forbids = cues.UNCHANGED.search(found.plain) or cues.VERDICT.search(found.plain)
+    return bool(forbids or cues.DIRECTIVE.search(f"{found.heading.lower()} {found.plain}"))
+
+
+def _is_a_typo(word: str, found: Wording) -> bool:
+    """Whether a word is no word, and the passage has it put right."""
+    if len(word) < 4 or not word.isalpha() or is_everyday(word):
+        return False
+    return any(OSA.distance(word, other) == 1 and is_everyday(other) for other in words_of(found.text))
 
 
 def _missing_words(said: Wording, found: Wording) -> list[str]:
@@ -149,13 +164,11 @@ def _missing_words(said: Wording, found: Wording) -> list[str]:
     A free rewording may have synonyms that we do not know, so each word of its own makes up for an ordinary word
     that is gone. A passage that only cuts or copies the statement has no such excuse.
     """
-    missing = list(dict.fromkeys(word for term, word in said.essentials.items() if term not in found.meanings))
-    if (
-        not missing
-        or _is_near_copy(said, found)
-        or _swaps_a_word(said, found)
-        or not said.proper_words.isdisjoint(missing)
-    ):
+    is_copy, swapped = _is_near_copy(said, found), _swapped_terms(said, found)
+    needed = said.essentials.keys() | swapped if is_copy else said.essentials.keys()
+    gone = (word for word in words_of(said.plain) if set(word_terms(word)) & needed - found.meanings)
+    missing = [word for word in dict.fromkeys(gone) if not _is_a_typo(word, found)]
+    if is_copy or needed & swapped - set(said.terms[:1]) or any(map(said.has_no_synonym, missing)):
         return missing
     size = len(said.essentials) + len(said.facts)
     n_own = len(found.essentials.keys() - said.meanings)

@@ -33,8 +33,8 @@ class Features(NamedTuple):
     """1 when it turns an option down and no close sentence turns down anything."""
 
 
-WEIGHTS = Features(coverage=4.31, pairs=0.9, focus=2.29, facts_gone=-1.35, negation_gone=-0.61, refusal_gone=-1.78)
-BIAS = -3.36
+WEIGHTS = Features(coverage=4.28, pairs=0.85, focus=1.96, facts_gone=-1.61, negation_gone=-0.73, refusal_gone=-1.36)
+BIAS = -3.24
 
 
 def features(said: Wording, kind: Kind, passages: Passages, close: Sequence[Candidate]) -> Features:

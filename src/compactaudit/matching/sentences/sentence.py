@@ -14,6 +14,7 @@ from compactaudit.model import Kind
 
 _SHORTEST_QUOTE = {Reach.EXACT: 4, Reach.NEAR: 3, Reach.NOTES: 2, Reach.PROSE: 2}
 """How many terms a statement needs before finding its words is no coincidence."""
+_LONG_QUOTE = 8
 _REFUSAL = re.compile(
     r"(?i)\W*(?:no|nope|nah|don['’]?t|do not|skip|(?:let['’]?s|rather|please do) not)\b(?! (?:prob|worr))"
 )
@@ -66,8 +67,12 @@ class Sentence:
         """Where a text quotes the statement, or says all of it in other words. Sharing its names is not enough."""
         if self.kind in (Kind.ERROR, Kind.PASTE):
             return find_quote(self.quotable, haystack) if len(words_of(self.text)) > 2 else None
-        if self.wording.n_telling < _SHORTEST_QUOTE[reach]:
-            return None
-        if not self.is_bare and self.wording.says_more_than_names and (quote := find_quote(self.text, haystack)):
+        if self._is_distinctive(reach) and (quote := find_quote(self.text, haystack)):
             return quote
         return find_restatement(self.wording, haystack, reach, self.kind is Kind.RULE)
+
+    def _is_distinctive(self, reach: Reach) -> bool:
+        """Whether finding its very words would be more than a coincidence or a shared name."""
+        said = self.wording
+        says_enough = said.says_more_than_names and said.n_telling >= _SHORTEST_QUOTE[reach]
+        return not self.is_bare and (says_enough or len(self.text.split()) >= _LONG_QUOTE)

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from compactaudit.matching.sentences import cues
 from compactaudit.matching.sentences.terms import terms_of
+from compactaudit.matching.words import name_parts
 
 [CHANGE, ASK, WAIT, SHOW] = terms_of("change ask wait show")
+_MIXED_CASE = re.compile(r"\b[A-Za-z\d]*?(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2})[A-Za-z\d]*")
 _LIST_JOINS = (",", " and")
 _LONGEST_LIST_ENTRY = 2
 _LONGEST_SENTENCE = 200
@@ -51,6 +53,7 @@ class Stance:
 
 def plain(text: str) -> str:
     """A text as the cues expect it."""
+    text = _MIXED_CASE.sub(lambda word: "_".join(name_parts(word[0])), text)
     text = text.lower().replace("’", "'").replace("**", "")
     for pattern, replacement in cues.PARAPHRASES:
         text = pattern.sub(replacement, text)

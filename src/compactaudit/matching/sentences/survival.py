@@ -7,7 +7,13 @@ from typing import NamedTuple
 from compactaudit.matching.haystack import Match, around
 from compactaudit.matching.sentences import cues
 from compactaudit.matching.sentences.candidates import Candidate, all_candidates, candidates
-from compactaudit.matching.sentences.gaps import all_gaps, changed_facts, is_close_restatement, plain_gaps
+from compactaudit.matching.sentences.gaps import (
+    all_gaps,
+    changed_facts,
+    is_close_restatement,
+    plain_gaps,
+    restates_rule,
+)
 from compactaudit.matching.sentences.likelihood import features, log_odds
 from compactaudit.matching.sentences.passages import Passages
 from compactaudit.matching.sentences.quotes import find_quote
@@ -57,7 +63,7 @@ def _compare_rule(sentence: Sentence, passages: Passages) -> Comparison:
     """A rule is kept only by a passage that has all of it."""
     said, read = sentence.wording, []
     for candidate in all_candidates(said, passages):
-        if candidate.passage.coverage >= _ON_TOPIC / 2 and not all_gaps(said, candidate.wording, is_rule=True):
+        if restates_rule(said, candidate.wording):
             return _passage(Survival.REWORDED, candidate)
         read.append(candidate)
     read.sort(key=lambda each: -each.passage.coverage / (1 + len(each.passage.text) / 1000))

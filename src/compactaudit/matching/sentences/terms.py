@@ -9,8 +9,8 @@ from compactaudit.matching.words import FUNCTION_WORDS, is_unspaced, name_parts,
 _EMPTY = FUNCTION_WORDS | word_set("""
     absolutely actually ah agree agreed alone already alright always anymore anyone anything anyway anywhere aren avoid
     basically believe best better cannot cant certainly couldn definitely didn doesn doesnt don dont else entirely even
-    ever every everything exactly fine get gets getting go goes going gonna good got great guess haven hey hmm honestly
-    however instead isn kind know leave like likely ll look looks lot made make makes making many maybe mean means much
+    ever every everything exactly fine get gets getting go goes going gonna good got great haven hey hmm honestly
+    however instead isn kind know leave like likely ll look looks lot made make makes left took making many maybe mean means much
     myself need needed needs never nope nothing oh ok okay per perhaps please pls pretty prior probably put quite rather
     re really recommend recommendation recommended remember right said say says seem seems shouldn since something sound
     sounds still stuff sure take thanks themselves thing things think though tried try unless use used user uses using ve want
@@ -25,16 +25,18 @@ _SAME_WORD = {
     **{word: str(value * 10) for value, word in enumerate(_TENS.split(), 2)},
     **{"wrote": "write", "written": "write", "kept": "keep", "ran": "run", "built": "build", "shown": "show"},
     **{"sent": "send", "told": "tell", "broke": "break", "broken": "break", "held": "hold", "thrown": "throw"},
+    **{"caught": "catch", "found": "find", "given": "give", "gave": "give", "hidden": "hide", "began": "begin"},
 }
 _SUFFIX = re.compile(
     r"(?<=\w{3})(?:i[sz]ations?|ations?|(?<=[st])ions?|ings?|ies|ied|ed|es|(?<![su])s)$|(?<=\w{5})(?:ments?|ly)$"
     r"|(?<=^(?:pr|id|db))s$"
 )
-_ENDING = re.compile(r"(?<=\w{3})(?:(?:at|i[sz])e?|[ey])$|(?<=\w\w([^\Wsz\d]))\1$")
+_ENDING = re.compile(r"(?<=\w{3})(?:(?:at|i[sz])e?|[ey])$")
+_DOUBLED = re.compile(r"(?<=\w\w([^\Wsz\d]))\1$")
 
 
 def _stem(word: str) -> str:
-    return _ENDING.sub("", _SUFFIX.sub("", _SAME_WORD.get(word, word)))
+    return _ENDING.sub("", _DOUBLED.sub("", _SUFFIX.sub("", _SAME_WORD.get(word, word))))
 
 
 @cache
@@ -72,11 +74,11 @@ def light_terms() -> frozenset[str]:
     """Terms that a rewording often leaves out at no cost to the meaning."""
     return frozenset(
         terms_of("""
-        add address allow annoying anytime apply around back belong bit bother case check choose clean cleaner cleanest
-        clear code come concern critical current directly ensure exist existing explicit file find first follow forward
-        future give handle happen help idea important inside issue keep last later live long machine matter new next
-        note onward option part place point possible prefer preference problem project proper properly reason repo
-        require rule seriously set simple single solution start stick stop strictly time today whatever whole work
+        add address allow annoying anytime around back belong bit bother case check choose clean cleaner cleanest
+        clear code come concern critical current directly ensure exist existing explicit file find first folder follow forward
+        future give guess handle happen help idea important inside issue keep last later live long machine matter new next
+        note onward option part place point possible prefer preference problem project proper properly repo
+        require rule seriously set simple single solution stick stop strictly time today whatever whole work
         worry worth write
         """)
     )

@@ -8,6 +8,7 @@ from compactaudit.matching.sentences import cues
 from compactaudit.matching.sentences.facts import Fact, facts_of
 from compactaudit.matching.sentences.stance import Stance, plain, read_stance
 from compactaudit.matching.sentences.terms import light_terms, terms_of, word_terms
+from compactaudit.matching.words import is_everyday
 
 _LIGHT = 0.35
 _WORD = re.compile(r"[^\W_]+")
@@ -47,55 +48,66 @@ class Wording:
     @cached_property
     def terms(self) -> list[str]:
         """Its terms, in order."""
-        return terms_of(self.text)
+        return terms_of(self.plain)
 
     @cached_property
     def meanings(self) -> set[str]:
         """Its terms, its heading's, and those that it implies, as "frozen" implies "change"."""
-        return {*self.terms, *terms_of(f"{self.heading} {self.plain}"), *self.stance.refused, *self.stance.unclear}
+        return {*self.terms, *terms_of(self.heading), *self.stance.refused, *self.stance.unclear}
+
+    @cached_property
+    def telling(self) -> set[str]:
+        """The terms that are neither cues nor light."""
+        return set(terms_of(self._subject)) - light_terms()
+
+    @cached_property
+    def _subject(self) -> str:
+        return cues.VERDICT_WORDS.sub(" ", self.plain)
 
     @cached_property
     def weights(self) -> dict[str, float]:
         """How much each term says of the topic."""
-        heavy = set(terms_of(self.request)) - light_terms()
+        heavy = self.telling if self.request == self.plain else self.telling.intersection(terms_of(self.request))
         return {term: 1.0 if term in heavy else _LIGHT for term in self.terms}
 
     @cached_property
     def request(self) -> str:
         """The text without the reasons that it gives."""
-        return cues.REASON.sub(lambda why: why[0] if cues.FORBIDDING.search(why[0]) else " ", self.plain)
+        rest = cues.REASON.sub(lambda why: why[0] if cues.FORBIDDING.search(why[0]) else " ", self.plain)
+        n_telling = len(set(terms_of(rest)) - light_terms()) + bool(
+            cues.NEGATION.search(rest) or cues.VERDICT.search(rest)
+        )
+        return rest if n_telling > 1 else self.plain
 
     @cached_property
-    def essentials(self) -> dict[str, str]:
-        """The terms of what it asks for, each with its word. Reasons, cues and facts are not among them."""
-        text = self.request
+    def topic(self) -> dict[str, str]:
+        """Its telling terms, each with its word. Those of its facts are not among them."""
+        text = self._subject
         for fact in self.facts:
-            text = text.replace(fact.text.lower(), " ")
-        for cue in (
-            cues.NEGATION,
-            cues.UNCHANGED,
-            cues.VERDICT,
-            cues.EXCEPTION,
-            cues.ONLY,
-            cues.AT_MOST,
-            cues.AT_LEAST,
-        ):
-            text = cue.sub(" ", text)
+            text = text.replace(plain(fact.text), " ")
         return {term: word for word in words_of(text) for term in word_terms(word) if term not in light_terms()}
 
     @cached_property
-    def proper_words(self) -> set[str]:
-        """The words that have no synonym, because they are capitalised inside a sentence. In lower case."""
-        return {word.lower() for word in re.findall(r"(?<=[a-z,] )[A-Z]\w*[a-z]\w*", self.text)}
+    def essentials(self) -> dict[str, str]:
+        """The part of the topic that is asked for, rather than given as a reason."""
+        return {term: word for term, word in self.topic.items() if self.weights.get(term, 1.0) > _LIGHT}
+
+    def has_no_synonym(self, word: str) -> bool:
+        """Whether one of its words is a name, by its capital letter or by not being English."""
+        return not is_everyday(word) or bool(re.search(rf"[a-z,] {re.escape(word.title())}\b", self.text))
 
     @cached_property
     def n_telling(self) -> int:
         """How many things a chance passage would have to share with it."""
-        return len(self.essentials) + len(self.facts) + bool(self.stance.bans) + bool(self.stance.orders)
+        return len(self.topic) + len(self.facts) + bool(self.stance.bans) + bool(self.stance.orders)
 
     def share_in(self, other: "Wording") -> float:
         """The share of its essential terms that another wording has."""
         return len(self.essentials.keys() & other.meanings) / len(self.essentials) if self.essentials else 1.0
+
+    def focus_of(self, other: "Wording") -> float:
+        """The share of another wording's telling terms that are this one's."""
+        return len(other.telling & self.meanings) / len(other.telling) if other.telling else 0.0
 
     @property
     def says_more_than_names(self) -> bool:
