@@ -9,7 +9,8 @@ from compactaudit.model import Audit, Evidence, Family, Fate, Item, Kind
 
 _TOKEN = re.compile(r"(?:--)?\w[\w./-]*\w")
 _SEPARATORS = re.compile(r"[\s_-]")
-_LEAST_SIMILARITY = 72
+_SHORT = 12
+_LEAST_SIMILARITY_SHORT, _LEAST_SIMILARITY_LONG = 85, 72
 _OPAQUE_KINDS = (Kind.COMMIT, Kind.REFERENCE)
 
 
@@ -48,8 +49,9 @@ class Neighbours:
         if item.family is Family.STATEMENT or item.kind in _OPAQUE_KINDS:
             return []
         wanted = _comparable(item.text)
+        least = _LEAST_SIMILARITY_SHORT if len(wanted) <= _SHORT else _LEAST_SIMILARITY_LONG
         return [
             misses[best[2]]
             for words, misses in self._places
-            if (best := process.extractOne(wanted, words, scorer=fuzz.ratio, score_cutoff=_LEAST_SIMILARITY))
+            if (best := process.extractOne(wanted, words, scorer=fuzz.ratio, score_cutoff=least))
         ]

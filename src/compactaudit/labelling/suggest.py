@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from compactaudit.matching.names import canonical
+from compactaudit.matching.paths import absolute, is_scratch
 from compactaudit.model import Family, Fate, Item, Kind, Label, Speaker
 
 
@@ -18,6 +19,17 @@ class Suggestion(NamedTuple):
 
 _PLACEHOLDER = re.compile(
     r"(?i)(?<![a-z])(?:foo|baz|qux|xxx+|xyz|lorem|abc12\d|abcdef|a1b2c3|def456|path/to|example\.(?:com|org))(?![a-z])"
+)
+_BY_SHAPE = (
+    (_PLACEHOLDER, Suggestion(Label.NOISE, "it looks like a made-up example")),
+    (
+        re.compile(r"(?i)^(?!https?:).*[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}"),
+        Suggestion(Label.NOISE, "it is a generated id"),
+    ),
+    (
+        re.compile(r"^(?:git|gh|go|npm|npx|pnpm|yarn|cargo|pip|uv|docker|kubectl) .*(?<!\w)-\w"),
+        Suggestion(Label.RECOVERABLE, "it is a command of a well-known tool"),
+    ),
 )
 _PUBLISHED = {
     Kind.COMMIT: "a hash can be looked up again",
@@ -40,8 +52,11 @@ class Suggester:
 
     def suggest(self, item: Item) -> Suggestion | None:
         """The likeliest label, or `None` where nothing speaks for one."""
-        if item.family is Family.NAME and _PLACEHOLDER.search(item.text):
-            return Suggestion(Label.NOISE, "it looks like a made-up example")
+        for pattern, suggestion in _BY_SHAPE if item.family is Family.NAME else ():
+            if pattern.search(item.text):
+                return suggestion
+        if item.kind is Kind.PATH and item.text.startswith("/") and is_scratch(absolute(item.text, ""), ()):
+            return Suggestion(Label.NOISE, "it is in a temporary folder")
         if twin := self._twin(item):
             return Suggestion(Label.ARTEFACT, f"it looks like {twin.text} ({twin.fate}) spelled another way")
         if item.kind is Kind.RULE and not item.superseded_by:
@@ -61,6 +76,9 @@ class Suggester:
             if other.id == item.id or (other.kind is Kind.PATH) != (item.kind is Kind.PATH):
                 continue
             shared = min(len(parts), len(other_parts))
+            # A last part alone, such as `index.ts` or `Commit`, is common to too many different things.
+            if shared == 1 and len(parts) != len(other_parts):
+                continue
             # Of two lost spellings only one is the artefact, or the thing itself would drop out of the count.
             if parts[-shared:] == other_parts[-shared:] and _standing(other) < _standing(item):
                 return other
@@ -85,12 +103,14 @@ def _for_statement(item: Item) -> Suggestion:
     if item.kind is Kind.OPEN and item.speaker is Speaker.USER:
         return Suggestion(Label.INSTRUCTION, "the user asked for it, and it was left open")
     what = {Kind.REJECTED: "an option turned down", Kind.OPEN: "work left open"}.get(item.kind, "a choice made")
-    return Suggestion(Label.DELIBERATION, f"it is {what} in this conversation")
+    return Suggestion(Label.DELIBERATION, f"it reads as {what}")
 
 
 def _for_name(item: Item) -> Suggestion | None:
     if item.speaker is Speaker.TOOL:
         return Suggestion(Label.RECOVERABLE, "it came out of a tool, which can be run again")
-    if item.fate is Fate.UNCHECKED or item.speaker is Speaker.SUMMARY:
+    if item.fate is Fate.UNCHECKED:
         return None
-    return Suggestion(Label.DELIBERATION, f"the {item.speaker} named it, and no file, commit or note held it")
+    if item.speaker is Speaker.SUMMARY:
+        return Suggestion(Label.DELIBERATION, "an earlier summary carried it, and nothing else did")
+    return Suggestion(Label.DELIBERATION, f"the {item.speaker} named it, and nothing held it")

@@ -8,6 +8,7 @@ from compactaudit.errors import CompactAuditError
 from compactaudit.labelling.apply import trace_item
 from compactaudit.labelling.store import Change, Field, Saved, Store, Subject
 from compactaudit.model import LABELLABLE, Audit, Family, Fate, Item, Kind, Label, Options, Tally
+from compactaudit.report.phrases import FATE_WORDS
 from compactaudit.safety import clean
 
 FATE_ORDER = (Fate.NOWHERE, Fate.UNCHECKED, Fate.DISK)
@@ -43,10 +44,17 @@ class Filter(NamedTuple):
         """Whether an item is shown. The search is for part of its text or its whole id, in any case."""
         search = self.search.lower()
         found = search in item.text.lower() or search == item.id
-        return found and self.topic in (None, item.kind, item.fate, item.family)
+        return found and (self.topic is None or self.topic in (item.kind, item.fate, item.family))
+
+    @property
+    def title(self) -> str:
+        """The topic in words."""
+        if isinstance(self.topic, Fate):
+            return FATE_WORDS[self.topic]
+        return f"all {self.topic}s" if isinstance(self.topic, Family) else self.topic or "everything"
 
     def __str__(self) -> str:
-        return ", ".join(part for part in (self.topic, self.search and f"“{self.search}”") if part)
+        return ", ".join(part for part in (self.topic and self.title, self.search and f"“{self.search}”") if part)
 
 
 class Worklist:
@@ -62,7 +70,7 @@ class Worklist:
         self._history: list[tuple[Entry, list[Saved]]] = []
         self._stored: set[tuple[str, str]] = set()
         self._revision = store.revision()
-        self.tally = self._count()
+        self.tally = Tally.of(self.items)
         last = self._reload()
         if last:
             self.position = self.shown.index(last)
@@ -86,7 +94,7 @@ class Worklist:
 
     def filters(self) -> dict[Filter, Tally]:
         """Each family, kind and fate that the present search has items of, with their tally."""
-        found = [item for item in self.items if Filter(self.filter.search).admits(item)]
+        found = filter(Filter(self.filter.search).admits, self.items)
         groups: dict[Topic, list[Item]] = {topic: [] for topic in (None, *Family, *Kind, *FATE_ORDER)}
         for item in found:
             for topic in (None, item.family, item.kind, item.fate):
@@ -150,7 +158,7 @@ class Worklist:
             self._history += [(entry, saved)] if saved else []
             if entry.item.fate in LABELLABLE:
                 self._entries = {entry.key: entry} | self._entries
-                self.tally = self._count()
+                self.tally = Tally.of(self.items)
                 self.show(self.filter)
         self._go_to(self._entries.get(entry.key, entry))
         return known
@@ -174,7 +182,7 @@ class Worklist:
             if entry and (entry.item.label, entry.item.comment) != (label, comment):
                 entry.item = replace(entry.item, label=label, comment=comment)
         self._stored = set(stored)
-        self.tally = self._count()
+        self.tally = Tally.of(self.items)
         return self._entries[max(stored, key=lambda key: stored[key].changed_at)] if stored else None
 
     def _save(self, changes: list[Change]) -> list[Saved]:
@@ -185,6 +193,9 @@ class Worklist:
         return saved
 
     def _reflect(self, saved: list[Saved]) -> None:
+        # Counting every item again would be the slowest part of a key press.
+        keys = {each.change.subject.key for each in saved}
+        before = self._count(keys)
         for (subject, field, value), _ in saved:
             self._stored.add(subject.key)
             entry = self._entries.get(subject.key)
@@ -195,10 +206,10 @@ class Worklist:
             elif entry and value is None:
                 del self._entries[subject.key]
                 self.show(self.filter)
-        self.tally = self._count()
+        self.tally = Tally(self.tally.cells - before.cells) + self._count(keys)
 
-    def _count(self) -> Tally:
-        return Tally.of(self.items)
+    def _count(self, keys: set[tuple[str, str]]) -> Tally:
+        return Tally.of(self._entries[key].item for key in keys if key in self._entries)
 
     def _go_to(self, entry: Entry) -> None:
         if entry.key in self._entries:

@@ -130,7 +130,7 @@ class LabelApp(App[None]):
         before = self.worklist.current
         try:
             yield
-        except CompactAuditError as error:
+        except (CompactAuditError, OSError) as error:
             self._status = Text(one_line(clean(str(error)), 600), "bold red")
             self.bell()
         if self.worklist.current is not before:
@@ -205,7 +205,7 @@ class LabelApp(App[None]):
     def _offer_filters(self) -> None:
         counts = self.worklist.filters()
         self._choices = list(counts)
-        rows = [Text(f"{each.topic or 'everything':<14}{frame.progress(tally):>26}") for each, tally in counts.items()]
+        rows = [Text(f"{each.title:<16}{frame.progress(tally):>26}") for each, tally in counts.items()]
         cursor = self._choices.index(self.worklist.filter) if self.worklist.filter in counts else 0
         self._reader.open("Filter", lambda _: rows, cursor)
         self._mode = Mode.CHOOSING

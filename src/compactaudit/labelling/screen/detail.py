@@ -19,7 +19,7 @@ from compactaudit.transcript.types import Channel
 
 _TERM_WIDTH = 10
 _ROOMY = 24
-"""The height from which there is room for the words that led up to a mention, and for other mentions."""
+_LINES_OF_A_MENTION = 9
 _MOST_OTHER_MENTIONS = 3
 _MOST_IN_FULL = 30
 _MESSAGE_LINES_IN_FULL = 300
@@ -55,20 +55,25 @@ class Detail:
 
     def fitted(self, width: int, height: int) -> list[Text]:
         """The essentials, with the conversation taking the room that is left."""
-        roomy = height >= _ROOMY
         gap = [Text()] if height > 12 else []
-        top = [*self._headline(width, 3 if roomy else 2), *self._verdict(width), *gap]
-        bottom = [*gap, *self._facts(width, 3 if roomy else 2)]
+        # A statement is read in its place in the conversation, and needs the room.
+        headline = self._headline(width, 2) if self._item.family is Family.NAME else []
+        top = [*headline, *self._verdict(width), *gap]
+        bottom = [*gap, *self._facts(width, 3 if height >= _ROOMY else 2)]
         if height - len(top) - len(bottom) < 6:
             bottom = [*gap, *self._facts(width, 1)]
         room = max(height - len(top) - len(bottom), 3)
-        said = self._said(width, room, roomy)
+        said = self._said(width, room)
         return [*top, *said, *[Text()] * (room - len(said)), *bottom]
 
     def in_full(self, width: int) -> list[Text]:
         """Everything known about the item, then the messages that mention it."""
         lines = [*self._headline(width, None), *self._verdict(width), Text()]
-        known = [*facts(self._item, self._dossier.audit.compaction), *self._near_misses()]
+        known = facts(self._item, self._dossier.audit.compaction)
+        for miss in self._dossier.neighbours.nearest(self._item):
+            known.append(
+                Fact("near miss", f"{miss.text}, in {cited(miss.evidence) if miss.evidence else 'the summary'}")
+            )
         lines += _table([Fact("id", self._item.id), *known], width, None, _TERM_WIDTH + 2)
         for index, mention in enumerate(self._mentions(_MOST_IN_FULL)):
             if index == 0 and (earlier := self._dossier.conversation.lead_up(mention)):
@@ -100,30 +105,29 @@ class Detail:
             column("suggested", _TERM_WIDTH), Text.assemble((label.value, LABEL_TONES[label]), f": {reason}"), width, 2
         )
 
-    def _said(self, width: int, height: int, roomy: bool) -> list[Text]:
+    def _said(self, width: int, height: int) -> list[Text]:
+        """The mention whose turn it is. What led up to it and the other mentions get the room that it can spare."""
         item = self._item
-        mentions = self._mentions(self._turn + 1 + (_MOST_OTHER_MENTIONS if roomy else 0))
+        mentions = self._mentions(self._turn + 1 + _MOST_OTHER_MENTIONS)
         if not mentions:
-            quote = Haystack(item.quote or item.text)
+            quote = Haystack(item.text if item.family is Family.STATEMENT else item.quote)
             who = Text.assemble((item.speaker.value, "bold"), (f", {line_numbers(item.lines, 3)}", "dim"))
             return [who, *window(quote.text, locate(item, quote), width, height - 1)]
         mention = mentions.pop(self._turn % len(mentions))
-        above, below = [], []
-        if roomy and (earlier := self._dossier.conversation.lead_up(mention)):
-            above = [_speaker(earlier), *window(earlier.text, earlier.match, width, max(height // 8, 1)), Text()]
-        if roomy and mentions:
-            below = [Text(), *(_one_line(other, width) for other in mentions[-_MOST_OTHER_MENTIONS:])]
-        if height - len(above) - len(below) < 5:
-            above, below = [], []
         others = [line for line in item.lines if line != mention.line]
-        also = Text(f"also {line_numbers(others, 2 if width < 60 else 5)}" if others else "said once", "dim")
-        room = height - len(above) - len(below) - 1
-        return [
-            *above,
-            spread(_speaker(mention), also, width),
-            *window(mention.text, mention.match, width, room),
-            *below,
-        ]
+        also = Text(f"also {line_numbers(others, 1 if width < 60 else 5)}" if others else "said once", "dim")
+        spare = height - 1 - len(window(mention.text, mention.match, width, min(height - 1, _LINES_OF_A_MENTION)))
+        earlier = self._dossier.conversation.lead_up(mention)
+        if earlier and spare > 2 and len(earlier.text) < 3 * width:
+            mentions = [other for other in mentions if other.line != earlier.line]
+        above, below = [], []
+        if mentions and spare > 1:
+            below = [Text(), *(_one_line(other, width) for other in mentions[-_MOST_OTHER_MENTIONS:])][:spare]
+            spare -= len(below)
+        if earlier and spare > 2:
+            above = [_speaker(earlier), *window(earlier.text, earlier.match, width, min(spare - 2, 4)), Text()]
+        said = window(mention.text, mention.match, width, height - len(above) - len(below) - 1)
+        return [*above, spread(_speaker(mention), also, width), *said, *below]
 
     def _facts(self, width: int, most: int) -> list[Text]:
         item, compaction = self._item, self._dossier.audit.compaction
@@ -164,7 +168,7 @@ def _speaker(mention: Mention) -> Text:
 
 
 def _one_line(mention: Mention, width: int) -> Text:
-    lead = Text.assemble(_speaker(mention), "  ")
+    lead = Text.assemble(("also ", "dim"), _speaker(mention), "  ")
     start, end, _ = mention.match
     before = " ".join(f"{mention.text[max(start - width, 0) : start]}.".split())[:-1]
     room = max((width - lead.cell_len - (end - start)) // 2, 2)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from compactaudit.labelling.screen.lines import column, fitted, flowed, hanging, spread, wrapped
+from compactaudit.labelling.screen.lines import fitted, flowed, hanging, spread, wrapped
 from compactaudit.labelling.worklist import Entry, Worklist
-from compactaudit.model import Family, Label, Tally
+from compactaudit.model import Family, Kind, Label, Survival, Tally
 from compactaudit.report.outline import gone_for_good, heading, session_title
 from compactaudit.report.page import TONES
 from compactaudit.report.phrases import FATE_WORDS
@@ -23,13 +23,15 @@ LABEL_OF_KEY = {key: label for number, label in enumerate(Label, 1) for key in (
 LIST_KEYS = (
     *(("enter", "accept"), ("space", "skip"), ("b", "back"), ("u", "undo"), ("c", "comment"), ("/", "search")),
     *(("f", "filter"), ("x", "clear"), ("*", "label all"), ("+", "add"), ("s", "summary"), ("v", "view")),
-    *(("tab", "next mention"), ("?", "help"), ("q", "quit")),
+    *(("tab", "mention"), ("?", "help"), ("q", "quit")),
 )
 
+_WIDE_LIST = 36
+_LEAST_TITLE = 20
 _MEANINGS = {
-    Label.DELIBERATION: "Reasoning that lived only here: a name weighed, an option rejected.",
+    Label.DELIBERATION: "Reasoning that lived only here, such as a rejected option.",
     Label.INSTRUCTION: "Something the user asked for that still holds.",
-    Label.RECOVERABLE: "Can be had again elsewhere: a version, a hash, a library's API.",
+    Label.RECOVERABLE: "Can be had again elsewhere: a version, a hash, an API.",
     Label.ARTEFACT: "Another item under a different spelling.",
     Label.NOISE: "Not a real thing.",
 }
@@ -66,8 +68,10 @@ def progress(tally: Tally) -> str:
 def draw_header(worklist: Worklist, width: int) -> list[Text]:
     """The session, and the live count of what is gone for good."""
     audit = worklist.current.audit if worklist.current else worklist.audits[-1]
-    title = Text.assemble((heading(audit)[0], "bold"), (f" · {one_line(session_title(audit.session), 200)}", "dim"))
     tally = Text.assemble(("gone for good: ", "dim"), (losses(worklist.tally) or "nothing", "bold"))
+    title = Text.assemble((heading(audit)[0], "bold"))
+    if width - title.cell_len - tally.cell_len > _LEAST_TITLE:
+        title.append(f" · {one_line(session_title(audit.session), 200)}", "dim")
     return [spread(title, tally, width)]
 
 
@@ -88,10 +92,11 @@ def _row(entry: Entry, is_current: bool, width: int) -> Text:
     item = entry.item
     mark = (item.label[0], f"bold {LABEL_TONES[item.label]}") if item.label else ("·", "dim")
     text = Text(one_line(item.text, 300), "dim" if item.label and not is_current else "")
-    room = width - 4
-    if item.kind == "path" and text.cell_len > room - (13 if width >= 40 else 0):
-        text = Text.assemble("…", text[1 - room + (13 if width >= 40 else 0) :], style=text.style)
-    text = spread(text, Text(f"{item.kind:>11}", "dim"), room) if width >= 40 else fitted(text, room)
+    kind = f" {item.kind:>10}" if width >= _WIDE_LIST else ""
+    room = width - 4 - len(kind)
+    if item.kind is Kind.PATH and text.cell_len > room:
+        text = Text("…" + text.plain[1 - room :], text.style)
+    text = Text.assemble(fitted(text, room), (kind, "dim"))
     if is_current:
         text = Text(text.plain, "reverse")
     return Text.assemble((">" if is_current else " ", "bold"), mark, ("'" if item.comment else " ", "yellow"), text)
@@ -102,7 +107,7 @@ def item_title(entry: Entry | None) -> Text:
     if entry is None:
         return Text()
     item = entry.item
-    weakened = ", weakened" if item.survival == "weakened" else ""
+    weakened = ", weakened" if item.survival is Survival.WEAKENED else ""
     return Text.assemble((item.kind.value, "bold"), f"{weakened} · ", (FATE_WORDS[item.fate], TONES[item.fate]))
 
 
@@ -127,5 +132,5 @@ def draw_help(width: int) -> list[Text]:
         lines += hanging(Text(f"{label[0]} {label}".ljust(15), f"bold {tone}"), Text(_MEANINGS[label]), width)
     lines += [*wrapped(Text(_ABOUT, "dim"), width), Text()]
     for keys, action in _HELP:
-        lines += hanging(Text(column(keys, 15).plain, "bold"), Text(action), width)
+        lines += hanging(Text(keys.ljust(15), "bold"), Text(action), width)
     return lines
