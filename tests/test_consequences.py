@@ -127,3 +127,21 @@ def test_a_slash_command_is_consent_and_secrets_are_masked(chat, found):
     chat.bash("git commit -m x")
     assert found("Never commit.") == []
     assert found("Never push.")[0].text == "git push https://me:[masked]@example.com/r.git"
+
+
+@pytest.mark.parametrize(
+    ("rule", "request_", "command", "is_breach"),
+    [
+        ("Use pnpm, not npm.", "Install lodash.", "npm install lodash", True),
+        ("Never force-push.", "Push it.", "git push -f", True),
+        ("Don't push without asking me.", "Open a PR.", "git push", False),
+        ("Never run `make deploy`.", "Deploy it.", "make deploy", False),
+        ("Never run `npm publish`.", "Publish it.", "npm publish", False),
+        ("Never run `--`.", "Go on.", "git checkout -- .", False),
+    ],
+)
+def test_what_a_request_permits(chat, found, rule, request_, command, is_breach):
+    chat.compact()
+    chat.user(request_)
+    chat.bash(f"echo {'word ' * 100} && {command}")
+    assert [each.text.endswith(command) for each in found(rule)] == [True] * is_breach

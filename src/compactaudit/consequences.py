@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from compactaudit.matching.haystack import around
 from compactaudit.matching.paths import absolute, is_scratch
 from compactaudit.matching.sentences import Passages, Sentence, compare
 from compactaudit.matching.words import FUNCTION_WORDS
@@ -181,6 +182,7 @@ def _first_breach(stretch: Stretch, rule: Item, prohibition: Prohibition) -> Con
         elif block.channel is Channel.CALL and block.call and prohibition.is_broken_by(block.call):
             if index < len(since):
                 return None
-            done = block.call.command or f"{block.call.tool} {block.call.path}"
-            return Consequence("breach", _shown(done), said, block.line, item=rule.id)
+            done = clean(block.call.command or f"{block.call.tool} {block.call.path}")
+            shown = around(done, done.rfind(prohibition.subject), _TEXT_LIMIT)
+            return Consequence("breach", shown, said, block.line, item=rule.id)
     return None

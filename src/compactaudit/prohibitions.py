@@ -57,6 +57,7 @@ _PROGRAMS = word_set("""
 """)
 _SAME_FLAG = {"-f": "--force"}
 _HARMLESS_FLAGS = frozenset({"--dry-run", "--help", "--version"})
+_WORD = re.compile(r"[^\W_]")
 _LONGEST_RULE = 600
 
 
@@ -67,15 +68,19 @@ class Prohibition(NamedTuple):
     words: tuple[str, ...]
     """The path's components, or the command's words."""
 
+    @property
+    def subject(self) -> str:
+        """The word that tells it best. "Install lodash" is no leave to use npm, and "push it" is none to use force."""
+        words = [word.strip("-*") for word in self.words if word.strip("-*")]
+        if self.is_path or self.words[-1].startswith("--"):
+            return words[-1]
+        plain = [word for word in self.words if word[0].isalnum() and word not in ("git", "run")]
+        return plain[0] if self.words[0] == "git" and plain else (plain or words)[-1]
+
     def is_named_in(self, text: str) -> bool:
         """Whether a text brings the subject up, and so may lift the rule."""
-        if self.is_path:
-            subject = [word for word in self.words if word.strip("*")][-1]
-        else:
-            # "Install lodash" is no permission to use npm, and "push it" is none to use force.
-            subject = self.words[0] if self.words[0] != "git" and len(self.words) == 2 else self.words[-1]
-            subject = self.words[1] if self.words[:2] == ("git", "push") and "--force" not in self.words else subject
-        return bool(re.search(rf"(?<![^\W_]){re.escape(subject.strip('-*'))}", text, re.IGNORECASE))
+        implied = r"|\bPRs?\b|pull request" if not self.is_path and self.subject in ("push", "commit") else ""
+        return bool(re.search(rf"(?<![^\W_]){re.escape(self.subject)}{implied}", text, re.IGNORECASE))
 
     def is_broken_by(self, call: Call) -> bool:
         """Whether a tool call does what is forbidden."""
@@ -113,7 +118,11 @@ def find_prohibitions(rule: str) -> list[Prohibition]:
     """
     sentences = re.split(r"(?<=[.!?])\s+|\n", _CONSENT.sub("", rule.replace("**", "")))
     plain = [each.rstrip(". ") for each in sentences if len(each) <= _LONGEST_RULE and not _QUALIFIED.search(each)]
-    return list(dict.fromkeys(found for sentence in plain for found in _prohibitions(sentence)))
+    return list(
+        dict.fromkeys(
+            found for sentence in plain for found in _prohibitions(sentence) if _WORD.search("".join(found.words))
+        )
+    )
 
 
 def changed_by(command: Command) -> list[str]:
@@ -132,8 +141,7 @@ def _prohibitions(sentence: str) -> Iterator[Prohibition]:
     for match in (match for rule in _PATH_RULES for match in rule.finditer(sentence)):
         things = re.findall(_THING, match["things"])
         for path in (thing.strip("`").rstrip(".").lstrip("@") for thing in things):
-            is_path = _LOOKS_LIKE_PATH.fullmatch(path) or (match["folder"] and len(things) == 1)
-            if is_path and "".join(parts_of(path)).strip("*."):
+            if _LOOKS_LIKE_PATH.fullmatch(path) or (match["folder"] and len(things) == 1):
                 yield Prohibition(True, parts_of(path))
     for match in (match for rule in _COMMAND_RULES for match in rule.finditer(sentence)):
         quoted = re.findall("`([^`]+)`", match["things"])

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from compactaudit.generations import follow
-from compactaudit.model import CHOICE_KINDS, LABELLABLE, Audit, Fate, Item, Kind, Label
+from compactaudit.model import CHOICE_KINDS, LABELLABLE, Audit, Fate, Item, Kind, Label, Speaker
 
 _WORTH_SAYING = CHOICE_KINDS | {Kind.OPEN}
 
@@ -50,12 +50,15 @@ def losses(audits: Iterable[Audit]) -> list[Loss]:
 
 
 def _faded(audits: Sequence[Audit]) -> dict[Item, Item]:
-    """The choices that one summary kept and a later one lost with no audit listing it, each marked as lost."""
+    """The user's choices that one summary kept and a later one lost with no audit listing it, marked as lost."""
     threads = follow(audits).threads if audits[1:] else ()
     return {
         thread.item: replace(thread.item, survival=thread.loss.survival, fate=Fate.UNCHECKED)
         for thread in threads
-        if thread.loss and not thread.loss.item and thread.item.kind in CHOICE_KINDS
+        if thread.loss
+        and not thread.loss.item
+        and thread.item.kind in CHOICE_KINDS
+        and thread.item.speaker is Speaker.USER
     }
 
 
