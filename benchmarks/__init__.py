@@ -1,0 +1,1 @@
+"""Times every command against its target. Run it with `make bench`."""

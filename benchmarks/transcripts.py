@@ -1,0 +1,167 @@
+"""Writes transcripts of work on the invented project, or joins real ones into a long one."""
+
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+from itertools import count, cycle, islice
+from pathlib import Path
+from random import Random
+from typing import Any, BinaryIO
+from uuid import UUID
+
+import orjson
+
+from benchmarks.project import IN_NOTES, SESSIONS_START, UNWRITTEN, file_of, function, name, words
+from compactaudit.transcript.boundaries import is_summary
+from compactaudit.transcript.lines import Lines
+
+_REQUESTS = (
+    "can you look at why `{old}` is slow when the {a} is empty? it started after we changed {path}",
+    "the {a} {b} looks wrong to me. check what `{old}` does with it",
+    "ok, now add a test for the {a} case and run the {b} suite",
+    "Never edit {path} by hand, the {a} {b} is generated.",
+    "Let's go with the {a} {b} instead of a {c}, it is easier to test.",
+    "yes",
+)
+_REPLIES = (
+    "Let me read how the {a} reaches the {b}.",
+    "Now I will update the {c} and run the tests again.",
+    "The {a} is built in `{old}`, which {path} calls once for each {b}. That explains the {c} that we saw.",
+    "I considered a separate `{new}` but dropped it, because the {a} would have to know about the {b}.",
+    "We could add `{new}` next to `{old}`. It would hold the {a} until the {c} is ready.",
+    "The tests pass. The {a} still needs a check for an empty {b}, which I have not done yet.",
+)
+
+
+class _Writer:
+    """One session. As in real ones, most of the bytes are tool output, its second copy, progress and signatures."""
+
+    def __init__(self, file: BinaryIO, cwd: Path, seed: int, n_committed: int) -> None:
+        self.file, self._cwd, self._rng = file, cwd.as_posix(), Random(seed)
+        self._committed = (number % n_committed for number in count(seed * 397))
+        self._fresh = count(UNWRITTEN + seed * 1_000_000)
+        self._noted = count(IN_NOTES)
+        self._session, self._parent = self._uuid(), None
+        self._now = SESSIONS_START + timedelta(hours=seed)
+        self._said: list[str] = []
+
+    def _uuid(self) -> str:
+        return str(UUID(int=self._rng.getrandbits(128), version=4))
+
+    def add(self, kind: str, **fields: Any) -> None:
+        self._now += timedelta(seconds=4)
+        record = {"parentUuid": self._parent, "isSidechain": False, "userType": "external", "cwd": self._cwd}
+        record |= {"sessionId": self._session, "version": "2.1.40", "gitBranch": "main", "type": kind, **fields}
+        self._parent = record["uuid"] = self._uuid()
+        record["timestamp"] = self._now
+        self.file.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_UTC_Z))
+
+    def user(self, content: object, **fields: Any) -> None:
+        self.add("user", message={"role": "user", "content": content}, **fields)
+
+    def assistant(self, **block: Any) -> None:
+        usage = {"input_tokens": 3, "cache_read_input_tokens": 40_000, "output_tokens": 200, "service_tier": "standard"}
+        message = {
+            "model": "model",
+            "id": f"msg_{self._uuid()}",
+            "role": "assistant",
+            "content": [block],
+            "usage": usage,
+        }
+        self.add("assistant", message=message, requestId=f"req_{self._uuid()}")
+
+    def _tool(self, tool: str, arguments: dict[str, str], output: str, extras: object, failed: bool = False) -> None:
+        call = f"toolu_{self._uuid()}"
+        self.assistant(type="tool_use", id=call, name=tool, input=arguments)
+        self.add("progress", data={"type": "hook_progress", "output": output[:4000]}, toolUseID=call)
+        self.user(
+            [{"type": "tool_result", "tool_use_id": call, "content": output, "is_error": failed}], toolUseResult=extras
+        )
+
+    def _sentence(self, templates: Sequence[str]) -> str:
+        a, b, c = self._rng.choices(words(), k=3)
+        old, new = next(self._committed), next(self._noted if self._rng.random() < 0.2 else self._fresh)
+        text = self._rng.choice(templates).format(a=a, b=b, c=c, old=name(old), new=name(new), path=file_of(old))
+        self._said.append(text)
+        return text
+
+    def turn(self) -> None:
+        """A request, and the reading, editing and testing that answer it."""
+        rng = self._rng
+        self.user(self._sentence(_REQUESTS))
+        self.assistant(
+            type="thinking", thinking=" ".join(rng.choices(words(), k=150)), signature=rng.randbytes(900).hex()
+        )
+        for _ in range(2):
+            self.assistant(type="text", text=self._sentence(_REPLIES))
+            first = next(self._committed)
+            path, text = (
+                f"{self._cwd}/{file_of(first)}",
+                "".join(map(function, range(first, first + rng.randint(6, 30)))),
+            )
+            numbered = "\n".join(f"{number:6}→{line}" for number, line in enumerate(text.split("\n"), 1))
+            self._tool(
+                "Read", {"file_path": path}, numbered, {"type": "text", "file": {"filePath": path, "content": text}}
+            )
+            edit = {"file_path": path, "old_string": function(first), "new_string": function(next(self._fresh))}
+            self._tool("Edit", edit, f"The file {path} has been updated.", {"filePath": path, "originalFile": text})
+        failed = rng.random() < 0.15
+        log = "".join(
+            f"tests/test_{word}.py::test_{name(next(self._fresh))} PASSED\n" for word in rng.sample(words(), 25)
+        )
+        log += f"FAILED tests/test_{rng.choice(words())}.py - KeyError: '{name(next(self._fresh))}'" if failed else ""
+        self._tool("Bash", {"command": f"pytest -v -k {rng.choice(words())}"}, log, {"stdout": log}, failed)
+        self.assistant(type="text", text="\n\n".join(self._sentence(_REPLIES) for _ in range(4)))
+
+    def compact(self) -> None:
+        """A summary that keeps about half of what was said."""
+        kept = [text for text in self._said if self._rng.random() < 0.5]
+        self._said = kept[-len(kept) // 4 :]
+        earlier, self._parent = self._parent, None
+        metadata = {"trigger": "auto", "preTokens": 160_000}
+        self.add("system", subtype="compact_boundary", logicalParentUuid=earlier, compactMetadata=metadata)
+        opening = "This session is being continued from a previous conversation that ran out of context.\n\nSummary:\n"
+        self.user(opening + "\n".join(f"- {text}" for text in kept), isCompactSummary=True)
+
+
+def write_session(path: Path, cwd: Path, n_bytes: int, n_compactions: int, n_committed: int, seed: int = 0) -> None:
+    """A session of about this size. Its compactions are evenly spaced, and a little work follows the last."""
+    with path.open("wb") as file:
+        writer = _Writer(file, cwd, seed, n_committed)
+        for number in range(1, n_compactions + 2):
+            while file.tell() < min(n_bytes * number / (n_compactions + 0.3), n_bytes):
+                writer.turn()
+            if number <= n_compactions:
+                writer.compact()
+
+
+def write_residue(path: Path, cwd: Path, n_names: int) -> None:
+    """A session whose one compaction loses this many names that nothing holds."""
+    with path.open("wb") as file:
+        writer = _Writer(file, cwd, 0, 1)
+        for first in range(UNWRITTEN, UNWRITTEN + n_names, 5):
+            writer.user("what else is there?")
+            writer.assistant(type="text", text=" ".join(f"There is `{name(first + n)}` too." for n in range(5)))
+        writer.compact()
+
+
+def join_sessions(path: Path, sessions: Sequence[Path], n_compactions: int) -> None:
+    """One session made of real ones, each as far as its first summary. They are used again if there are too few."""
+    with path.open("wb") as file:
+        last = None
+        for number, session in enumerate(islice(cycle(sessions), n_compactions)):
+            root = last
+            for record in _up_to_summary(session):
+                for link in ("uuid", "parentUuid", "logicalParentUuid"):
+                    if record.get(link):
+                        record[link] = f"{number}-{record[link]}"
+                if record.get("uuid") and not record.get("parentUuid") and "compactMetadata" not in record:
+                    record["parentUuid"] = root
+                last = record.get("uuid", last)
+                file.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
+
+
+def _up_to_summary(session: Path) -> Iterator[dict[str, Any]]:
+    for _, record in Lines(session):
+        yield record
+        if is_summary(record):
+            return
