@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pytest
 
 from compactaudit.cli import main
+from tests.scene import Scene
 
 
 @pytest.fixture(autouse=True)
@@ -21,6 +22,11 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.chdir(folder)
     return folder
+
+
+@pytest.fixture
+def scene(tmp_path):
+    return Scene(tmp_path)
 
 
 class Result(NamedTuple):

@@ -128,7 +128,7 @@ def _by_questions(row: Row, scores: Scores, goal: Goal | None, threshold: float)
         return _shortened(row, Action.STUB, _STUB, "a rerun would print the same", scores.rerunnable)
     if score >= threshold:
         return _kept(row, reason, score)
-    return Verdict(row, Action.DROP, "no constraint, decision, error or open work", (), score)
+    return Verdict(row, Action.DROP, "nothing that must stay", (), score)
 
 
 def _error_lines(log: str, errors: Sequence[str]) -> Iterator[str]:
@@ -154,5 +154,5 @@ def _kept(row: Row, reason: str, score: float | None = None) -> Verdict:
 def _shortened(row: Row, action: Action, output: str, reason: str, score: float) -> Verdict:
     """The row with other text in place of its output, where that is shorter."""
     if not row.result or len(row.result.text) <= len(output):
-        return _kept(row, reason, score)
+        return _kept(row, "too short to shorten", score)
     return Verdict(row, action, reason, (*row.blocks[:-1], row.result._replace(text=output)), score)

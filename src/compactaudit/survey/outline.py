@@ -24,10 +24,7 @@ _MEASURE_TITLES = {
     "nowhere": "↳ nowhere",
     "unchecked": "unchecked",
 }
-_GROUP_NOTE = (
-    "n counts compactions. Kept is out of all items; the rest are out of those dropped. "
-    "Under each pooled share is the median compaction's, with its quartiles."
-)
+_GROUP_NOTE = "n counts compactions. Kept is out of all items; the rest are out of those dropped."
 
 
 class Line(NamedTuple):
@@ -183,7 +180,7 @@ def _grouped(title: str, note: str, groups: Sequence[Group], measures: Sequence[
         total = group.figures["kept"].pooled.whole
         yield Line([group.name, f"{group.compactions:,}", f"{total:,}", *map(_share, figures)], bar=bar)
         if group.compactions > 1:
-            yield Line(["", "", "", *map(_median, figures)], "dim")
+            yield Line(["↳ median (quartiles)", "", "", *map(_median, figures)], "dim")
 
     return Table(title, note, ["", "n", "items", *measures], _by_family(groups, lines))
 
@@ -217,7 +214,7 @@ def _labels(tally: Tally) -> Table:
 
 
 def _share(figure: Figure) -> str:
-    return f"{figure.pooled.part:,} {figure.pooled.percent}" if figure.pooled.whole else "-"
+    return f"{figure.pooled.part:,} {figure.pooled.percent:>4}" if figure.pooled.whole else "-"
 
 
 def _median(figure: Figure) -> str:

@@ -54,6 +54,8 @@ def _write_table(page: Page, table: Table) -> None:
         if len(cells) == 1:
             asides.setdefault(len(rows) - 1, []).append(cells[0])
         else:
+            # There is no room for quartiles under each share.
+            cells = [cell.partition(" (")[0] for cell in cells] if style == "dim" else cells
             label = "  " + cells[0][2:] if cells[0].startswith("↳ ") else _shortened(cells[0])
             rows.append([(cell, style) for cell in (label, *cells[1:])])
     # Each line is laid out against the whole table's columns, and then the asides go between.

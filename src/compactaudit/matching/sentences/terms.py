@@ -23,9 +23,24 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety hundred"
 _SAME_WORD = {
     **{word: str(value) for value, word in enumerate(_NUMBERS.split(), 2)},
     **{word: str(value * 10) for value, word in enumerate(_TENS.split(), 2)},
-    **{"wrote": "write", "written": "write", "kept": "keep", "ran": "run", "built": "build", "shown": "show"},
-    **{"sent": "send", "told": "tell", "broke": "break", "broken": "break", "held": "hold", "thrown": "throw"},
-    **{"caught": "catch", "found": "find", "given": "give", "gave": "give", "hidden": "hide", "began": "begin"},
+    "wrote": "write",
+    "written": "write",
+    "kept": "keep",
+    "ran": "run",
+    "built": "build",
+    "shown": "show",
+    "sent": "send",
+    "told": "tell",
+    "broke": "break",
+    "broken": "break",
+    "held": "hold",
+    "thrown": "throw",
+    "caught": "catch",
+    "found": "find",
+    "given": "give",
+    "gave": "give",
+    "hidden": "hide",
+    "began": "begin",
 }
 _SUFFIX = re.compile(
     r"(?<=\w{3})(?:i[sz]ations?|ations?|(?<=[st])ions?|ings?|ies|ied|ed|es|(?<![su])s)$|(?<=\w{5})(?:ments?|ly)$"

@@ -1,0 +1,131 @@
+"""Which names a conversation holds, and when two spellings are one name."""
+
+import pytest
+
+from compactaudit.model import Scope
+from tests.builders import AFTER
+
+HASH = "3f2a9c1d8e7b6a5f4c3d2e1f0a9b8c7d6e5f4a3b"
+
+
+@pytest.mark.parametrize(
+    ("said", "name", "kind"),
+    [
+        ("It lives in src/cart/totals.py, near the top.", "src/cart/totals.py", "path"),
+        ("See src/cart/totals.py:42.", "src/cart/totals.py", "path"),
+        ("Call computeTotals() first.", "computeTotals", "identifier"),
+        ("Set RETRY_BUDGET=3.", "RETRY_BUDGET", "identifier"),
+        ("The _retry_budget_ is small, as is **retry_budget**.", "retry_budget", "identifier"),
+        ("```python\nretry_budget = 3\n```", "retry_budget", "identifier"),
+        ("Pass --dry-run=yes to it.", "--dry-run", "flag"),
+        ("That was fixed in 3f2a9c1.", "3f2a9c1", "commit"),
+        ("Upgrade to v1.2.3.", "v1.2.3", "version"),
+        ("Read (https://example.com/a/b?c=1).", "https://example.com/a/b?c=1", "url"),
+        ("This closes PR #482.", "#482", "reference"),
+        ("It is tracked as SHOP-221.", "SHOP-221", "reference"),
+        ("We could add `tenacity`.", "tenacity", "concept"),
+        ("请把retry_budget改成三。", "retry_budget", "identifier"),
+        ("src/cart/totals.pyを見てください。", "src/cart/totals.py", "path"),
+        ("retry_budget을 바꿔 주세요.", "retry_budget", "identifier"),
+        ("Переименуй `размер_окна`, пожалуйста.", "размер_окна", "identifier"),
+        ("Die Datei docs/größe.md ist übrigens veraltet.", "docs/größe.md", "path"),
+        ("Utilise « délai_max » s'il te plaît.", "délai_max", "identifier"),
+    ],
+)
+def test_each_kind_of_name_is_found(scene, said, name, kind):
+    scene.chat.assistant(said)
+    assert {text: item.kind for text, item in scene.names().items()} == {name: kind}
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Use one and/or the other, e.g. a read/write lock, i.e. the usual.",
+        "It is a well-known, long-running problem. OK?",
+        "That takes 1.5 seconds, costs $3.50, and ran on 2026-03-02 at 10:45.",
+        "Let's do #2 first, then item #3.",
+        "A decade of effaced facades -- 1234567 of them.",
+        "Peut-être, c'est-à-dire demain. Das ist z.B. nicht gut.",
+        "The call toolu_01HVZja1NtECE2Jd5VZLMUWh failed.",
+    ],
+)
+def test_plain_prose_holds_no_name(scene, said):
+    scene.chat.assistant(said)
+    assert list(scene.names()) == []
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ("commit_sha", "commitSha", "CommitSHA"),
+        (HASH, HASH[:7]),
+        ("v1.2.0", "1.2.0"),
+        ("src/cart.py", "{cwd}/src/cart.py", "./src/cart.py", "src\\cart.py", "cart.py"),
+        ("caf\u00e9_menu", "cafe\u0301_menu"),
+    ],
+)
+def test_spellings_of_one_thing_are_one_item(scene, spellings):
+    for spelling in spellings:
+        scene.say(spelling.format(cwd=scene.repo.path))
+    (item,) = scene.names().values()
+    assert item.lines == tuple(range(2, 2 + len(spellings)))
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("committed_lines", "total_committed_lines"),
+        ("v1.2.3", "v1.2.4"),
+        ("a/index.ts", "b/index.ts", "index.ts"),
+        ("retry_limit", "retry_limits"),
+    ],
+)
+def test_different_things_stay_apart(scene, names):
+    scene.say(*names)
+    assert set(scene.names()) == set(names)
+
+
+def test_windows_paths_are_one_item(scene):
+    scene.start("C:\\Users\\dev\\shop")
+    scene.chat.tool("Read", {"file_path": "c:\\Users\\dev\\shop\\src\\cart.py"}, "x")
+    scene.chat.assistant("I read C:\\Users\\dev\\shop\\src\\cart.py, that is src/cart.py.")
+    assert list(scene.names()) == ["src/cart.py"]
+
+
+def test_the_scope_decides_where_names_come_from(scene):
+    chat = scene.chat
+    chat.user("Look at typed_name.\n<system-reminder>harness_name</system-reminder>")
+    chat.assistant([{"type": "thinking", "thinking": "Maybe thought_name."}])
+    chat.tool("ExitPlanMode", {"plan": "Add planned_name."})
+    chat.bash("echo command_name", "output_name")
+    chat.read("src/seen.py", "file_name = 1")
+    chat.tool("Read", {"file_path": "/var/tmp/scratch.txt"}, "x")
+    chat.read(".git/HEAD", "x")
+    chat.tool("Read", {"file_path": f"{chat.cwd}/missing.py"}, "No such file", error=True)
+    chat.user("".join(f"2026-03-02 10:00:{n:02} ERROR pasted_name failed with code {n}\n" for n in range(50)))
+    default = {"typed_name", "planned_name", "src/seen.py"}
+    assert set(scene.names()) == default
+    everything = set(scene.names(scope=Scope.ALL))
+    assert everything >= default | {"thought_name", "command_name", "output_name", "file_name", "pasted_name"}
+    assert not [name for name in everything if "harness" in name or "scratch" in name or "HEAD" in name]
+
+
+def test_an_item_says_who_said_it_and_where(scene):
+    scene.chat.user("First this. Cap it with `retry_budget` today. Then that.")
+    item = scene.names()["retry_budget"]
+    assert (item.speaker, item.lines, item.quote) == ("user", (2,), "Cap it with `retry_budget` today.")
+
+
+def test_an_id_depends_on_the_name_alone(scene):
+    first = scene.item("retry_budget").id
+    scene.start("/elsewhere")
+    scene.chat.now = AFTER
+    scene.say("other_name")
+    assert scene.item("retryBudget", scope=Scope.ALL).id == first
+
+
+@pytest.mark.parametrize("unit", ["a_", "a.", "a/", "`", "-", "aA", "1.", "http://", "#1", "\\", "(", '"a ', "é", " "])
+def test_repetitive_text_does_not_make_the_patterns_crawl(scene, unit):
+    scene.chat.assistant(f"{unit * 30_000}\n\nUse retry_budget.")
+    scene.chat.user(unit * 30_000)
+    assert "retry_budget" in scene.names()

@@ -1,0 +1,194 @@
+"""What git held at the time of a compaction."""
+
+import json
+from datetime import timedelta, timezone
+
+import pytest
+
+from tests.builders import AFTER, BEFORE, START, Chat
+from tests.scene import DURING
+
+CODE = "retry_budget = 3\n"
+
+
+def test_a_commit_is_evidence_that_a_person_can_check(scene):
+    commit = scene.repo.commit({"src/retry.py": f"import os\n{CODE}"})
+    item = scene.item("retry_budget")
+    assert item.fate == "git"
+    assert item.evidence[0][:4] == ("git", CODE.strip(), "src/retry.py", commit)
+
+
+def test_a_later_commit_is_shown_and_changes_no_fate(scene):
+    commit = scene.repo.commit({"a.py": CODE}, when=AFTER)
+    item = scene.item("retry_budget")
+    assert (item.fate, item.evidence, item.later.commit) == ("nowhere", (), commit)
+
+
+@pytest.mark.parametrize(("seconds", "hours", "fate"), [(-1, 14, "git"), (1, -12, "nowhere")])
+def test_the_cut_is_the_compactions_own_moment_in_any_time_zone(scene, seconds, hours, fate):
+    when = (START + timedelta(minutes=3, seconds=seconds)).astimezone(timezone(timedelta(hours=hours)))
+    scene.repo.commit({"a.py": CODE}, when=when)
+    assert scene.fate("retry_budget") == fate
+
+
+def test_each_compaction_has_its_own_moment(scene):
+    scene.say("retry_budget")
+    scene.chat.compact()
+    scene.repo.commit({"a.py": CODE}, when=scene.chat.now + timedelta(seconds=5))
+    scene.say("retry_budget")
+    scene.chat.compact()
+    assert [scene.fates(compaction=number)["retry_budget"] for number in (1, 2)] == ["nowhere", "git"]
+
+
+def test_history_holds_more_than_the_current_tree(scene):
+    repo = scene.repo
+    repo.commit({"old/gone.py": "deleted_name\n"})
+    repo.commit({"old/gone.py": None}, "Mention message_name")
+    repo.git("tag", "v4.5.6")
+    for branch, name in (("feature/side-cart", "branch_name"), ("dropped", "reflog_name"), ("merged", "x")):
+        repo.git("switch", "-qc", branch, "main")
+        repo.commit({"side.py": name})
+    repo.git("switch", "-q", "main")
+    repo.git("branch", "-D", "dropped")
+    repo.git("merge", "--no-ff", "--no-commit", "merged")
+    repo.commit({"side.py": "merge_name"})
+    (repo.path / "README.md").write_text("stashed_name")
+    repo.git("stash")
+    names = ["old/gone.py", "deleted_name", "message_name", "v4.5.6", "feature/side-cart", "branch_name"]
+    names += ["reflog_name", "merge_name", "stashed_name", scene.first_commit]
+    scene.say(*names)
+    assert scene.fates() == dict.fromkeys(names, "git")
+
+
+def test_a_hash_counts_only_if_its_commit_was_made_by_then(scene):
+    later = scene.repo.commit({}, when=AFTER)
+    scene.say(later, "3f2a9c1")
+    assert set(scene.fates().values()) == {"nowhere"}
+
+
+@pytest.mark.parametrize(
+    ("name", "files", "fate"),
+    [
+        ("committed_lines", {"a.py": "total_committed_lines"}, "nowhere"),
+        ("retry_budget", {"a.py": "retry budget"}, "nowhere"),
+        ("retry_budget", {"a.py": "retryBudget"}, "nowhere"),
+        ("tenacity", {"a.py": "with tenacity"}, "nowhere"),
+        ("v1.2.3", {"a.txt": "v1.2.30 1.2.4"}, "nowhere"),
+        ("a/index.ts", {"b/index.ts": ""}, "nowhere"),
+        ("--force-all", {"a.py": "--force-allow"}, "nowhere"),
+        ("a/index.ts", {"web/a/index.ts": ""}, "git"),
+        ("db/migrations/", {"db/migrations/1.sql": ""}, "git"),
+        ("docs/größe.md", {"docs/größe.md": ""}, "git"),
+        ("docs/größe.md", {"docs/gro\u0308ße.md": ""}, "git"),
+        ("размер_окна", {"a.py": "размер_окна = 1"}, "git"),
+        ("retry_budget", {"a.md": "请把retry_budget改成三"}, "git"),
+        ("retry_budget", {"a.py": b"caf\xe9\r\nretry_budget\r\n"}, "git"),
+        ("retry_budget", {"a.diff": "++ retry_budget\n"}, "git"),
+        ("retry_budget", {"src/sessions/store.py": CODE}, "git"),
+        ("retry_budget", {"events.jsonl": '{"type": "user", "retry_budget": 3}\n'}, "git"),
+        ("retry_budget", {".gitattributes": "*.py -diff\n", "a.py": CODE}, "git"),
+        ("shop.CartLine.UnitPrice", {"a.go": "x = CartLine.UnitPrice"}, "git"),
+        ("https://example.com/a/b", {"a.md": "See <https://example.com/a/b>."}, "git"),
+    ],
+)
+def test_a_coincidence_is_not_evidence_and_a_match_is(scene, name, files, fate):
+    scene.repo.commit(files)
+    scene.say(name)
+    assert list(scene.fates().values()) == [fate]
+
+
+@pytest.mark.parametrize(("name", "text"), [("retry_budget", "retryBudget"), ("tenacity", "import tenacity")])
+@pytest.mark.parametrize("near", ["file", "time"])
+def test_a_loose_match_counts_near_the_session(scene, name, text, near):
+    scene.repo.commit({"a.py": text}, when=DURING if near == "time" else BEFORE)
+    if near == "file":
+        scene.chat.read("a.py", "...")
+    assert scene.fate(name) == "git"
+
+
+def transcript_text():
+    chat = Chat("/work/shop")
+    chat.user("Hello.")
+    chat.assistant("Try retry_budget now.")
+    return "".join(json.dumps(record) + "\n" for record in chat.records)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"logs/talk.jsonl": transcript_text()},
+        {"docs/talk.txt": transcript_text()},
+        {"ab/12/full.jsonl": transcript_text(), "ab/12/prompt.txt": CODE, "ab/12/context.md": CODE},
+        {".specstory/history/chat.md": CODE},
+    ],
+    ids=["transcript", "renamed", "its prompt", "archive"],
+)
+def test_a_copy_of_the_conversation_is_not_evidence(scene, files):
+    scene.repo.commit(files)
+    assert scene.fate("retry_budget") == "nowhere"
+
+
+def test_a_tools_checkpoint_branch_is_not_evidence(scene):
+    scene.repo.git("switch", "-qc", "entire/3f2a9c1")
+    scene.repo.commit({"a.py": CODE}, "Asked about retry_budget")
+    scene.repo.git("switch", "-q", "main")
+    assert scene.fate("retry_budget") == "nowhere"
+
+
+@pytest.mark.parametrize("ending", ["txt", "json", "md", "csv", "html"])
+@pytest.mark.parametrize("place", ["shop", "notes"])
+def test_our_own_report_is_not_evidence(scene, run, ending, place):
+    scene.say("retry_budget")
+    report = scene.folder / f"report.{ending}"
+    assert run("audit", scene.save(), "--output", report).code == 0
+    scene.note(f"{place}/out.{ending}", report.read_bytes())
+    scene.repo.commit({})
+    assert scene.fates(notes=(scene.note("notes/a.md", "").parent,)) == {"retry_budget": "nowhere"}
+
+
+@pytest.mark.parametrize(("written", "fate"), [(True, "git"), (False, "unchecked")])
+def test_a_rebased_commit_counts_only_where_the_transcript_shows_the_text(scene, written, fate):
+    if written:
+        scene.chat.write("a.py", CODE)
+    scene.repo.commit({"a.py": CODE}, authored=DURING + timedelta(minutes=2 * written), when=AFTER)
+    item = scene.item("retry_budget")
+    assert item.fate == fate
+    assert item.evidence[0].rewritten if written else item.reason
+
+
+def test_a_commit_seen_being_made_counts_after_a_squash_and_gc(scene):
+    repo, chat = scene.repo, scene.chat
+    chat.write("a.py", CODE)
+    chat.write("unstaged.py", "unstaged_name")
+    commit = repo.commit({"a.py": CODE}, when=DURING)
+    chat.bash('git add a.py && git commit -m "Add message_name"', f"[main {commit[:7]}] Add message_name")
+    scene.say("retry_budget", "message_name", "unstaged_name")
+    repo.git("reset", "-q", "--hard", scene.first_commit)
+    repo.git("reflog", "expire", "--expire=all", "--all")
+    repo.git("gc", "-q", "--prune=now")
+    items = scene.names()
+    for name in ("retry_budget", "message_name"):
+        (evidence,) = items[name].evidence
+        assert (items[name].fate, evidence.source, evidence.commit) == ("git", "transcript", commit[:7])
+    assert items["unstaged_name"].fate == "disk"
+
+
+def test_a_commit_that_failed_holds_nothing(scene):
+    scene.chat.write("a.py", CODE)
+    scene.chat.bash("git add a.py && git commit -m Go", "pre-commit failed", error=True)
+    assert scene.fate("retry_budget") == "disk"
+
+
+def test_git_comes_before_notes_and_notes_before_disk(scene):
+    scene.repo.commit({"a.py": "in_git", "CLAUDE.md": "in_git in_notes"})
+    scene.chat.write("b.py", "in_git in_notes on_disk")
+    scene.say("in_git", "in_notes", "on_disk")
+    assert scene.fates() == {"in_git": "git", "in_notes": "notes", "on_disk": "disk", "b.py": "disk"}
+
+
+def test_a_statement_is_looked_up_too(scene):
+    rule = "Never deploy the billing service on a Friday."
+    scene.chat.user(rule)
+    assert [item.fate for item in scene.audit().items] == ["nowhere"]
+    scene.repo.commit({"docs/releasing.md": "Never deploy the billing\nservice on a Friday.\n"})
+    assert [item.fate for item in scene.audit().items] == ["git"]
