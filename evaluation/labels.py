@@ -77,8 +77,9 @@ def is_same_name(text: str, item: Item) -> bool:
         if item.kind is Kind.PATH and ours and theirs:
             if ends_with(*sorted((parts_of(ours), parts_of(theirs)), key=len, reverse=True)):
                 return True
-        elif item.kind is Kind.IDENTIFIER and "." in min(ours, theirs, key=len):
-            if ours.endswith("." + theirs) or theirs.endswith("." + ours):
+        elif item.kind is Kind.IDENTIFIER:
+            shorter, longer = sorted((ours, theirs), key=len)
+            if "." in shorter and longer.endswith("." + shorter):
                 return True
     return False
 

@@ -59,7 +59,8 @@ _FOREIGN_TITLE = re.compile(
     re.IGNORECASE,
 )
 _AFTERWORD = re.compile(
-    r"[a-z']{1,20}[ ,]|[^?]{0,200}\?$|(?:I|We|Can|Could|Please|What|Why|How|Any|Anyway|So|OK|Ok|Okay|Let['’]?s|Thoughts|Also|Now|But|My|From now"
+    r"[a-z']{1,20}[ ,]|[^?]{0,200}\?$|(?:I|We|Can|Could|Please|What|Why|How|Any|Anyway|So|OK|Ok|Okay"
+    r"|Let['’]?s|Thoughts|Also|Now|But|My|From now"
     r"|Fix|Address|Ignore|Summari[sz]e|Don['’]t|Only|Go|Btw|BTW)\b"
 )
 _ORDER = re.compile(r"(?:Never|Always|Do not|Leave|Keep|Use|Make sure|Remember|And|One more|No|Stop|This|That|It)\b")

@@ -14,7 +14,8 @@ _REPORTED = (
     (re.compile(rf"{_USER}(?:rejected|declined|ruled out|decided against|vetoed|turned down) "), Kind.REJECTED),
     (
         re.compile(
-            rf"{_USER}(?:prefers|insists|insisted|requires|forbids|forbade|does not want|doesnt want|(?:preference|rule)s? :"
+            rf"{_USER}(?:prefers|insists|insisted|requires|forbids|forbade|does not want|doesnt want"
+            r"|(?:preference|rule)s? :"
             r"|(?:said|asked|instructed|told|wants|requested|stated|specified|emphasi[sz]ed)(?: me| us| that)? "
             r"(?:not to|to not|(?:to )?(?:never|always|only|avoid|leave)|no))\b"
         ),

@@ -67,7 +67,8 @@ _FIRM_RULE = [
     rf" (?:we|you) (?:should |must |can |may |are to )?(?:never|always|only ever) (?!get |end )(?:ever )?{_VERB}",
     r" (?:i|we) (?:dont|do not|never) want (?!to (?:know|see if|think|bother) )",
     r" (?:want|need|like|expect|told|asked) you (?:to (?:always|never|stop|only|avoid|ask|keep)|not to|to not) ",
-    r"(?<! i) (?:must|mustnt|shall)(?! (?:have \w+e[dn]|be (?:a|an|the|some|something|why|because|missing|\w+ing)) ) ",
+    r"(?<! i) (?:must|mustnt|shall)(?! (?:have \w+e[dn]|be (?:a|an|the|some|something|why|because"
+    r"|missing|\w+ing)) ) ",
     r" (?:should|can|may|is to|are to) (?:never|always|only ever|not ever) ",
     rf" {_any('from_now_on going_forward from_here_on in_future under_no_circumstances as_a_rule at_all_times')} ",
     r" (?:for the rest of (?:this|the) (?:session|project|work|task|conversation)|whatever you do|no exceptions) ",
@@ -77,7 +78,8 @@ _FIRM_RULE = [
     r"\^ (?:\w+ ){0,3}(?:rules?|constraints?|conventions?|policy|requirements?) (?:here |is |for \w+ \w* ?)?[:—-] \w",
 ]
 _RULE = [
-    rf"(?:{_START}|, so )no (?:more )?(?!{_NO_THING} )(?!{_words(8)}(?:is|are|was|were|\w+ed|found|yet|shows?|so far) )\w",
+    rf"(?:{_START}|, so )no (?:more )?(?!{_NO_THING} )"
+    rf"(?!{_words(8)}(?:is|are|was|were|\w+ed|found|yet|shows?|so far) )\w",
     rf"{_START}(?:keep (?!going|on |at it|up |it up|\w+ing )|stick (?:to|with)|prefer|favou?r|default to|treat) ?\w",
     rf"{_START}(?:use|follow|make sure|ensure|be sure|be careful|be (?:brief|concise|terse)|limit|pin|target) \w",
     rf"{_START}(?:reply|answer|respond|speak|talk|write|spell|indent) {_words(4)}(?:in|with) \w",
@@ -128,7 +130,8 @@ _REJECTED = [
     rf" {_PICK} {_AGAINST}",
 ]
 _USER_REJECTED = [
-    rf"{_OPEN}(?:lets (?:not|drop|skip|scrap|ditch|forget)|scrap|ditch|abandon|forget (?:about|the)) (?!worry|forget)\w",
+    rf"{_OPEN}(?:lets (?:not|drop|skip|scrap|ditch|forget)|scrap|ditch|abandon|forget (?:about|the)) "
+    r"(?!worry|forget)\w",
     rf" ?{_USER_PICK} {_AGAINST}",
     rf"{_OPEN}drop {_words(5, 1)}(?:idea|approach|plan|option) ",
     rf" (?:is|are) (?:out {_STOP}|overkill |not worth )",

@@ -20,7 +20,8 @@ _PICK = re.compile(
 _OPTION = re.compile(r"\W{0,4}(?:(?:option|approach|alternative|variant) ([1-9a-e])\b|([1-9a-e])[.):] )", re.IGNORECASE)
 _YES = re.compile(
     r"\^ (?:(?:ok|okay|great|cool|perfect|right) (?:, )?)?(?:y|yes|yeah|yea|yep|yup|sure|ok|okay|agreed|approved|lgtm"
-    r"|(?:that )?(?:sounds|looks) (?:good|great|right|better)|go ahead|go for it|(?:lets |please )?do (?:it|that|this))\b"
+    r"|(?:that )?(?:sounds|looks) (?:good|great|right|better)|go ahead|go for it"
+    r"|(?:lets |please )?do (?:it|that|this))\b"
 )
 _NO = re.compile(r"\^ (?:(?:no|nope|nah|n)(?=$| [,!—-]| (?:thanks|dont|lets|leave|keep|skip)\b)|lets not|rather not)")
 _OFFER = re.compile(

@@ -14,11 +14,14 @@ _SIGNS = frozenset({"todo", "still", "remind", "later", "back", "follow", "yet",
 _PUT_OFF = re.compile(
     r"^\^ (?:todo|still to do|follow up|for later) [:—-] \w| remind me (?:to|about|later) "
     r"| (?:we|i) (?:also )?still (?:need|have) to | still needs? (?:to be \w+|doing|fixing|writing) "
-    r"| (?:ill|well|lets|i will|we will|we should|need to|have to|we can) (?:come back to|get back to|circle back|revisit) "
+    r"| (?:ill|well|lets|i will|we will|we should|need to|have to|we can) "
+    r"(?:come back to|get back to|circle back|revisit) "
     r"| (?:ill|well|lets|i will|we will|we should|we need to) (?!see |know )(?:\S+ ){2,14}?"
     r"(?:later|tomorrow|afterwards|in a follow up)(?: on| pr)? (?:$|[,;—(-])"
-    r"| (?:leave|leaving|left|park|defer|deferring|save) (?:\S+ ){1,10}?(?:for later|until later|(?:for|as|to) a follow up) "
-    r"| (?:i|we) (?:havent|have not) (?:yet )?(?:added|written|implemented|done|fixed|updated|handled) (?:\S+ ){1,10}?yet "
+    r"| (?:leave|leaving|left|park|defer|deferring|save) (?:\S+ ){1,10}?"
+    r"(?:for later|until later|(?:for|as|to) a follow up) "
+    r"| (?:i|we) (?:havent|have not) (?:yet )?(?:added|written|implemented|done|fixed|updated|handled) "
+    r"(?:\S+ ){1,10}?yet "
 )
 _DONE = frozenset({"added", "done", "finished", "fixed", "implemented", "updated", "wrote", "written", "removed"})
 _ABOUT_TIMING = "todo remind later back come follow revisit tomorrow afterwards leave left park defer circle add fix"

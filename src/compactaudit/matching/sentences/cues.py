@@ -40,8 +40,8 @@ CLAUSE_BREAK = re.compile(
 SENTENCE_BREAK = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?][\"*)]*\s+|\n\s*(?:[-*+•]|\d+[.)]) ")
 
 NEGATION = _any(
-    rf"""{_NOT}|avoid(?:s|ing)?|stop(?= \w+ing)|quit|skip(?:s|ping)?|refrain from|forbids?|bans?|(?:decided?|advised?|ruled|chose|opted|is|am|are) against|omit
-    |ruled? out|ruling out"""
+    rf"""{_NOT}|avoid(?:s|ing)?|stop(?= \w+ing)|quit|skip(?:s|ping)?|refrain from|forbids?|bans?
+    |(?:decided?|advised?|ruled|chose|opted|is|am|are) against|omit|ruled? out|ruling out"""
 )
 """Refuses what follows it."""
 
@@ -49,7 +49,8 @@ CONTRAST = _any(r"instead of|rather than|without|in place of|as opposed to|over(
 """Refuses what follows it, and leaves what comes before it standing."""
 
 REPORT = _any(
-    r"(?:did|was|were|has|have|had|could)(?:n't| not)|not yet|(?<=\w )not (?!need|allow|permit|requir|want|used)\w+ed|not \w+ yet"
+    r"""(?:did|was|were|has|have|had|could)(?:n't| not)|not yet
+    |(?<=\w )not (?!need|allow|permit|requir|want|used)\w+ed|not \w+ yet"""
 )
 """Says what has not happened, which forbids nothing."""
 
@@ -67,8 +68,8 @@ UNCHANGED = _any(
 
 VERDICT = _any(
     r"""forbidden|prohibited|banned|disallowed|rejected|abandoned|discarded|declined|dropped|scrapped|ditched|vetoed
-    |ruled out|turned down|out of scope|non-goals?|overkill|(?:not|\w+n't) worth|unnecessary|a no-go|off the table|avoided|don'ts
-    |do not$|never$"""
+    |ruled out|turned down|out of scope|non-goals?|overkill|(?:not|\w+n't) worth|unnecessary|a no-go|off the table
+    |avoided|don'ts|do not$|never$"""
 )
 """Refuses the whole of its clause."""
 
@@ -79,7 +80,8 @@ REMOVAL = _any(
 """May refuse what stands near it, or may only describe work."""
 
 EXCEPTION = _any(
-    r"except(?:ing)?|unless|other than|apart from|aside from|besides|outside|anything but|(?:is|are|with) the exceptions?|exception(?=:)"
+    r"""except(?:ing)?|unless|other than|apart from|aside from|besides|outside|anything but
+    |(?:is|are|with) the exceptions?|exception(?=:)"""
 )
 ONLY = _any(r"only|solely|exclusively|(?:restricted|limited|confined) to|(?:stay|keep) (?:within|inside)")
 
@@ -95,8 +97,10 @@ AT_LEAST = _any(
 )
 
 HEDGE = _any(
-    r"""try(?:ing)? (?:not )?to|(?:if|where|when|wherever|whenever) (?:possible|practical|convenient|feasible|you can)
-    |(?:if|as|when) (?:needed|necessary|appropriate)|if time|ideally|preferably|consider|maybe|perhaps|might|optional(?:ly)?
+    r"""try(?:ing)? (?:not )?to
+    |(?:if|where|when|wherever|whenever) (?:possible|practical|convenient|feasible|you can)
+    |(?:if|as|when) (?:needed|necessary|appropriate)|if time|ideally|preferably|consider
+    |maybe|perhaps|might|optional(?:ly)?
     |careful(?:ly)?|take care|with care|caution|cautious|mindful|minimi[sz]e|sparingly|usually|generally|mostly
     |sometimes|nice to have|discouraged|feel free|^\W*(?:some|most|a few)(?! recent)"""
 )
@@ -126,7 +130,8 @@ FORBIDDING = _any(r"don'?t|do not|never|must(?: not|n't)|should(?: not|n't)|stop
 
 REASON = re.compile(
     r"""(?:\b(?:because|since|so that|otherwise|as (?:it|they|that|we|i))\b
-         |(?:,|[.;?!]|[ ][-—–])[ ](?:it|that|this|they|i|we|the[ ]\w+)(?:'s|'re|'ll|'ve|[ ](?:is|are|was|\w+s|want|hate|have|need))\b
+         |(?:,|[.;?!]|[ ][-—–])[ ](?:it|that|this|they|i|we|the[ ]\w+)
+          (?:'s|'re|'ll|'ve|[ ](?:is|are|was|\w+s|want|hate|have|need))\b
         )(?:[^.;]|\.\w)*""",
     re.VERBOSE,
 )

@@ -14,7 +14,8 @@ from compactaudit.matching.sentences.wording import Wording
 
 # A line of code, up to any comment on it. A line with backticks is prose about code.
 _CODE = re.compile(
-    r"(?m)^(?![ \t]*(?://|#|/?\*|-|>))(?=[^\n`]*$)(?=.*(?:[{}]|:=| =+ |\w\([^)\n]|\);|\"[:,]|\treturn ))(?:(?! //| # ).)*"
+    r"(?m)^(?![ \t]*(?://|#|/?\*|-|>))(?=[^\n`]*$)(?=.*(?:[{}]|:=| =+ |\w\([^)\n]|\);|\"[:,]|\treturn ))"
+    r"(?:(?! //| # ).)*"
 )
 _FEWEST_SHARED = {Reach.EXACT: 5, Reach.NEAR: 4, Reach.NOTES: 3, Reach.PROSE: 4}
 """How many telling things a passage must share with a statement, a ban or an order being one."""

@@ -19,7 +19,8 @@ _REFUSAL = re.compile(
     r"(?i)\W*(?:no|nope|nah|don['’]?t|do not|skip|(?:let['’]?s|rather|please do) not)\b(?! (?:prob|worr))"
 )
 _ASKING = re.compile(
-    r"(?i)\b(?:(?:do you |would you )?(?:want|like) me to|(?:shall|should|can|may) (?:i|we)|(?:do you want|would you like) to)\b"
+    r"(?i)\b(?:(?:do you |would you )?(?:want|like) me to|(?:shall|should|can|may) (?:i|we)"
+    r"|(?:do you want|would you like) to)\b"
 )
 _CUT_WORD = re.compile(r"\S*(?:…|\.\.\.)$")
 

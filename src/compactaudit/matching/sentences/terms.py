@@ -7,14 +7,14 @@ from pathlib import Path
 from compactaudit.matching.words import FUNCTION_WORDS, is_unspaced, name_parts, word_set
 
 _EMPTY = FUNCTION_WORDS | word_set("""
-    absolutely actually ah agree agreed alone already alright always anymore anyone anything anyway anywhere aren avoid
-    basically believe best better cannot cant certainly couldn definitely didn doesn doesnt don dont else entirely even
-    ever every everything exactly fine get gets getting go goes going gonna good got great haven hey hmm honestly
-    however instead isn kind know leave like likely ll look looks lot made make makes left took making many maybe mean means much
-    myself need needed needs never nope nothing oh ok okay per perhaps please pls pretty prior probably put quite rather
-    re really recommend recommendation recommended remember right said say says seem seems shouldn since something sound
-    sounds still stuff sure take thanks themselves thing things think though tried try unless use used user uses using ve want
-    wanted wants wasn way well whenever won wouldn yeah yep yes yourself yup
+    absolutely actually ah agree agreed alone already alright always anymore anyone anything anyway anywhere aren
+    avoid basically believe best better cannot cant certainly couldn definitely didn doesn doesnt don dont else
+    entirely even ever every everything exactly fine get gets getting go goes going gonna good got great haven hey hmm
+    honestly however instead isn kind know leave like likely ll look looks lot made make makes left took making many
+    maybe mean means much myself need needed needs never nope nothing oh ok okay per perhaps please pls pretty prior
+    probably put quite rather re really recommend recommendation recommended remember right said say says seem seems
+    shouldn since something sound sounds still stuff sure take thanks themselves thing things think though tried try
+    unless use used user uses using ve want wanted wants wasn way well whenever won wouldn yeah yep yes yourself yup
 """)
 """Words that say nothing of a statement's topic."""
 
@@ -90,10 +90,10 @@ def light_terms() -> frozenset[str]:
     return frozenset(
         terms_of("""
         add address allow annoying anytime around back belong bit bother case check choose clean cleaner cleanest
-        clear code come concern critical current directly ensure exist existing explicit file find first folder follow forward
-        future give guess handle happen help idea important inside issue keep last later live long machine matter new next
-        note onward option part place point possible prefer preference problem project proper properly repo
-        require rule seriously set simple single solution stick stop strictly time today whatever whole work
+        clear code come concern critical current directly ensure exist existing explicit file find first folder follow
+        forward future give guess handle happen help idea important inside issue keep last later live long machine
+        matter new next note onward option part place point possible prefer preference problem project proper properly
+        repo require rule seriously set simple single solution stick stop strictly time today whatever whole work
         worry worth write
         """)
     )
