@@ -7,6 +7,7 @@ from pathlib import Path
 from compactaudit.errors import CompactAuditError
 from evaluation.labels import HELD_OUT, read_labels
 from evaluation.printing import misses, table
+from evaluation.replays import replay_trials
 from evaluation.trials import trials_of
 
 
@@ -22,7 +23,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
             trial
             for file, labels in read_labels(options.data).items()
             if not (options.tuning_only and file in HELD_OUT)
-            for trial in trials_of(options.data / "real" / file, labels)
+            for source in (trials_of, replay_trials)
+            for trial in source(options.data / "real" / file, labels)
         ]
     except CompactAuditError as error:
         parser.exit(2, f"{error}\n")

@@ -12,7 +12,8 @@ def table(trials: Sequence[Trial]) -> str:
     rows = [["Figure", "Target", "Tuning files", "Held-out files"]]
     for figure in Figure:
         own = [trial for trial in trials if trial.figure is figure]
-        rows.append([figure.title, f"{figure.target:.2f}" if figure.target else "", *_cells(own)])
+        total = ["", ""] if figure.compares else _cells(own)
+        rows.append([figure.title, f"{figure.target:.2f}" if figure.target else "", *total])
         for part in sorted({trial.part for trial in own} - {""}):
             rows.append([f"- {part}", "", *_cells([trial for trial in own if trial.part == part])])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
@@ -30,6 +31,8 @@ def _cells(trials: Sequence[Trial]) -> Iterator[str]:
 def misses(trials: Sequence[Trial]) -> Iterator[str]:
     """The failed trials under a heading for each figure."""
     for figure in Figure:
+        if figure.compares:
+            continue
         if failed := [trial for trial in trials if trial.figure is figure and not trial.passed]:
             yield f"\n## {figure.title}: {len(failed)} missed\n"
         for trial in failed:

@@ -24,9 +24,16 @@ class Figure(Enum):
     GIVEN_LOST = "Lost caught, given the labelled words", None
     GIVEN_KEPT = "Kept confirmed, given the labelled words", None
     GIVEN_PLANTED = "Planted losses caught, given the labelled words", None
+    STATEMENTS_LEFT = "Labelled statements left in the context", None
+    CLEAR_LEFT = "Clear labelled statements left in the context", None
 
     def __init__(self, title: str, target: float | None) -> None:
         self.title, self.target = title, target
+
+    @property
+    def compares(self) -> bool:
+        """Whether its parts are rivals tried on the same labels. They have no total, and their misses are not ours."""
+        return self in (Figure.STATEMENTS_LEFT, Figure.CLEAR_LEFT)
 
 
 class Trial(NamedTuple):

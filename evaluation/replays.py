@@ -1,0 +1,31 @@
+"""Scores each pruning policy of `replay` against the labels, which the policies never see."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from compactaudit.replay.policies import Policy, Rules
+from compactaudit.replay.pruning import prune
+from compactaudit.transcript.reader import Transcript
+from evaluation.labels import Labelled, words_of
+from evaluation.scores import Figure, Trial
+
+_REAL = "the real summary"
+
+
+def replay_trials(path: Path, labels: Sequence[Labelled]) -> Iterator[Trial]:
+    """Whether each labelled statement is left by the real summary, as labelled, and by each policy.
+
+    A policy only cuts, so it keeps a statement when what is left of the statement's own line has all its words.
+    """
+    [stretch] = Transcript(path).stretches(1)
+    left = {pruning.rules.policy: pruning.left for pruning in prune(stretch, [Rules(policy) for policy in Policy])}
+    for label in labels:
+        if label.kind == "name":
+            continue
+        outcomes = {_REAL: not label.lost}
+        for policy, blocks in left.items():
+            text = "\n".join(block.text for block in blocks if block.line == label.line)
+            outcomes[f"the {policy} policy"] = words_of(label.text) <= words_of(text)
+        for figure in (Figure.STATEMENTS_LEFT, Figure.CLEAR_LEFT) if label.clear else (Figure.STATEMENTS_LEFT,):
+            for part, kept in outcomes.items():
+                yield Trial(figure, kept, label.file, label.line, label.text, part)
