@@ -177,7 +177,7 @@ def _document_end(lines: list[_Line]) -> int:
     for number in range(len(lines) - 1, max(len(lines) - 6, 0), -1):
         line, previous = lines[number], lines[number - 1]
         if line.start > previous.end + 1:
-            if previous.head.strip() == "---":
+            if previous.head.strip() == "---" != lines[0].head:
                 return previous.end
             if not _AFTERWORD.match(line.head):
                 break
