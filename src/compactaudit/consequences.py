@@ -183,6 +183,8 @@ def _first_breach(stretch: Stretch, rule: Item, prohibition: Prohibition) -> Con
             if index < len(since):
                 return None
             done = clean(block.call.command or f"{block.call.tool} {block.call.path}")
-            shown = around(done, done.rfind(prohibition.subject), _TEXT_LIMIT)
+            # A flag may be spelled another way, so any of the forbidden words will do to find the place.
+            places = (done.rfind(word) for word in (prohibition.subject, *reversed(prohibition.words)))
+            shown = around(done, next((place for place in places if place >= 0), 0), _TEXT_LIMIT)
             return Consequence("breach", shown, said, block.line, item=rule.id)
     return None
