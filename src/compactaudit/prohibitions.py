@@ -104,8 +104,8 @@ class Prohibition(NamedTuple):
     def _is_run_by(self, command: Command) -> bool:
         if _HARMLESS_FLAGS.intersection(command.words):
             return False
-        plain, flags = _plain_and_flags(self.words)
-        its_plain, its_flags = _plain_and_flags(command.words)
+        plain, flags = plain_and_flags(self.words)
+        its_plain, its_flags = plain_and_flags(command.words)
         if plain[:2] == its_plain[:2] == ["git", "push"]:
             return set(plain) <= {word.rpartition(":")[2] for word in its_plain} and flags <= its_flags
         return its_plain[: len(plain)] == plain and flags <= its_flags
@@ -154,7 +154,8 @@ def _prohibitions(sentence: str) -> Iterator[Prohibition]:
         yield Prohibition(False, ("git", *_GIT_WORDS.get(verb, (verb,)), *filter(None, [match["branch"]])))
 
 
-def _plain_and_flags(words: Sequence[str]) -> tuple[list[str], set[str]]:
+def plain_and_flags(words: Sequence[str]) -> tuple[list[str], set[str]]:
+    """A command's program and operands, and its flags."""
     if words[:2] == ["git", "-C"]:
         words = ["git", *words[3:]]
     # "-f" means force to git, and many other things elsewhere.

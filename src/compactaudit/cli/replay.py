@@ -77,8 +77,7 @@ def command(
         replays = replay_file(path, options, policies, progress)
     if write:
         _write_pruned(replays, write)
-    if format is Format.JSON:
-        warn(warning for replay in replays for warning in replay.real.warnings)
+    warn(warning for replay in replays for warning in replay.real.warnings)
     report = (render_json if format is Format.JSON else render_text)(replays, prices, rows)
     emit(report, output, protect=filter(None, (path, summary, write)))
 
@@ -87,7 +86,6 @@ def _write_pruned(replays: Sequence[Replay], file: Path) -> None:
     pruned = [(replay.real.compaction.number, replay.passes[0][0]) for replay in replays if replay.passes]
     if not pruned:
         raise CompactAuditError("The file holds nothing from before the compaction, so there is nothing to write.")
-    # The opening word marks the file as one of our own, which a later audit never takes as evidence.
     text = "\n".join(
         f"compactaudit replay: what {pruning.rules.policy} leaves at compaction {number}\n\n{pruning.text()}\n"
         for number, pruning in pruned

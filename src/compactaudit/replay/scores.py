@@ -9,8 +9,9 @@ from typing import NamedTuple
 from compactaudit.extract.statements import Statement, find_statements
 from compactaudit.matching.words import FUNCTION_WORDS, word_set
 from compactaudit.model import Kind
+from compactaudit.prohibitions import changed_by, plain_and_flags
 from compactaudit.replay.rows import Role, Row
-from compactaudit.transcript.commands import split_commands
+from compactaudit.transcript.commands import Command, split_commands
 from compactaudit.transcript.types import Call, Channel, Task
 
 _QUESTION_OF_KIND = {
@@ -77,18 +78,18 @@ def _scores(row: Row, statements: Sequence[Statement]) -> Scores:
 def _rerunnable(call: Call) -> float:
     if not call.command:
         return _CERTAIN if call.tool in _LOOKING_TOOLS else 0.0
-    score = _CERTAIN
-    for command in split_commands(call.command):
-        program, *arguments = command.words or [""]
-        if command.target not in (None, "/dev/null") or (
-            program in ("sed", "find") and {"-i", "-delete"} & {*arguments}
-        ):
-            return 0.0
-        if program not in _LOOKING_PROGRAMS and not (program == "git" and _LOOKING_GIT.intersection(arguments[:3])):
-            if not any(map(_CHECKING.fullmatch, command.words[:3])):
-                return 0.0
-            score = _LIKELY
-    return score
+    return min(map(_repeatable, split_commands(call.command)), default=0.0)
+
+
+def _repeatable(command: Command) -> float:
+    program, *arguments = command.words or [""]
+    if set(changed_by(command)) - {"/dev/null"} or "-delete" in arguments:
+        return 0.0
+    if program == "git":
+        return _CERTAIN * _LOOKING_GIT.issuperset(plain_and_flags(command.words)[0][1:2])
+    if program in _LOOKING_PROGRAMS:
+        return _CERTAIN
+    return _LIKELY * any(map(_CHECKING.fullmatch, command.words[:3]))
 
 
 def default_goal(rows: Sequence[Row]) -> str:
