@@ -13,7 +13,7 @@ def render_sessions(sessions: Sequence[Session], all_projects: bool) -> Document
     """Each session's id and title, with a line for each compaction. `all_projects` adds the projects' folders."""
 
     def fill(page: Page) -> None:
-        ids = _short_ids([session.id for session in sessions])
+        ids = short_ids([session.id for session in sessions])
         compacted = [session for session in sessions if session.compactions]
         total = counted(sum(len(session.compactions) for session in compacted), "compaction")
         page.write((f"{counted(len(sessions), 'session')}, {len(compacted):,} compacted, {total}", "bold"))
@@ -38,7 +38,7 @@ def _row(compaction: Compaction) -> list[Span]:
     return [(str(compaction.number), "dim"), moment(compaction.time), trigger, token_change(compaction)]
 
 
-def _short_ids(ids: Sequence[str]) -> dict[str, str]:
+def short_ids(ids: Sequence[str]) -> dict[str, str]:
     """The shortest prefix of each id that no other shares."""
     ordered = sorted(set(ids))
     short = {}

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from compactaudit.model import Fate, Share
+from compactaudit.model import Fate
 from compactaudit.report.phrases import FATE_WORDS, moment
-from compactaudit.survey.figures import MEASURES, STUDY, Group, Spread
+from compactaudit.survey.figures import MEASURES, STUDY, Group, Spread, fraction_of
 from compactaudit.survey.run import Survey
 
 LEGEND = FATE_WORDS
@@ -49,9 +49,10 @@ def strips(survey: Survey, group: Group) -> list[Strip]:
     for measure, tone in _TONES.items():
         pooled, spread = group.figures[measure]
         if spread and (pooled.part or measure != Fate.UNCHECKED):
-            shares: list[tuple[str, Share]] = [
-                (moment(row.compaction.time), MEASURES[measure](tally)) for row, tally in tallies
+            dots = [
+                (fraction, f"{moment(row.compaction.time)}: {MEASURES[measure](tally)}")
+                for row, tally in tallies
+                if (fraction := fraction_of(measure, tally)) is not None
             ]
-            dots = [(share.fraction, f"{when}: {share}") for when, share in shares if share.whole]
             found.append(Strip(measure, tone, spread, dots))
     return found

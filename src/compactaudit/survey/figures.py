@@ -23,6 +23,7 @@ MEASURES: dict[str, Callable[[Tally], Share]] = {
 STUDY = {"git": 50, "notes": 29, "neither": 20}
 """The percentages of dropped names in the one compaction that the authors of receipts-wiki audited."""
 
+_NEED_GIT = ("git", "neither", "disk", "nowhere")
 _QUANTILES = [0.0, 0.25, 0.5, 0.75, 1.0]
 
 
@@ -30,7 +31,7 @@ class Spread(NamedTuple):
     """One share across compactions, each of which counts the same. Values run from 0 to 1."""
 
     compactions: int
-    """Those in which the share has a denominator."""
+    """Those in which the share has a value."""
     least: float
     lower_quartile: float
     median: float
@@ -63,6 +64,7 @@ class Figures(NamedTuple):
     project: list[Group]
     trigger: list[Group]
     version: list[Group]
+    """Only the compactions that have a summary."""
     generation: list[Group]
 
 
@@ -70,14 +72,25 @@ def figures_of(rows: Sequence[Row]) -> Figures:
     """The figures of these rows."""
     families, kinds = _frame(rows, list(Family)), _frame(rows, list(Kind))
     n_rows = families.groupby("project")["row"].nunique()
+    summarised = [number for number, row in enumerate(rows) if row.size and row.size.summary_characters]
     return Figures(
         overall=_groups(families.assign(overall="all"), "overall", str),
         kind=_groups(kinds, "kind", lambda name: list(Kind).index(Kind(name))),
         project=_groups(families, "project", lambda name: (-n_rows[name], name)),
         trigger=_groups(families, "trigger", str),
-        version=_groups(families, "version", _numerically),
+        version=_groups(families[families["row"].isin(summarised)], "version", _numerically),
         generation=_groups(families, "generation", _numerically),
     )
+
+
+def fraction_of(measure: str, tally: Tally) -> float | None:
+    """One compaction's value of a measure, if it has one.
+
+    Where git could not be checked at all, a zero would drag the medians towards "no loss, and none of it in git".
+    """
+    share = MEASURES[measure](tally)
+    is_blind = tally.count(Fate.UNCHECKED) and not tally.count(Fate.GIT, Fate.DISK, Fate.NOWHERE)
+    return None if not share.whole or (is_blind and measure in _NEED_GIT) else share.fraction
 
 
 def _frame(rows: Sequence[Row], parts: Sequence[Family | Kind]) -> pd.DataFrame:
@@ -86,16 +99,15 @@ def _frame(rows: Sequence[Row], parts: Sequence[Family | Kind]) -> pd.DataFrame:
         (
             *(number, row.project, row.compaction.trigger or UNKNOWN, row.compaction.version or UNKNOWN),
             *(str(row.compaction.number), str(part.family if isinstance(part, Kind) else part), str(part)),
-            *(measure, *share_of(tally)),
+            *(measure, *share_of(tally), fraction_of(measure, tally)),
         )
         for number, row in enumerate(rows)
         for part in parts
         if (tally := row.tally.only(part)).total
         for measure, share_of in MEASURES.items()
     ]
-    columns = ["row", "project", "trigger", "version", "generation", "family", "kind", "measure", "part", "whole"]
-    frame = pd.DataFrame(lines, columns=columns)
-    return frame.assign(share=frame["part"] / frame["whole"].where(frame["whole"] > 0))
+    facts = ["row", "project", "trigger", "version", "generation", "family", "kind"]
+    return pd.DataFrame(lines, columns=[*facts, "measure", "part", "whole", "share"]).astype({"share": float})
 
 
 def _groups(frame: pd.DataFrame, by: str, order: Callable[[str], object]) -> list[Group]:

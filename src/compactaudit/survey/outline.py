@@ -6,6 +6,7 @@ from typing import NamedTuple
 from compactaudit.model import Family, Fate, Label, Share, Tally
 from compactaudit.report.outline import gone_for_good
 from compactaudit.report.phrases import counted, joined, moment, quoted
+from compactaudit.report.sessions import short_ids
 from compactaudit.safety import one_line
 from compactaudit.survey.figures import STUDY, Figure, Figures, Group
 from compactaudit.survey.rows import Row
@@ -46,6 +47,11 @@ class Table(NamedTuple):
     lines: list[Line]
     n_labels: int = 1
     """How many columns of words come before the numbers."""
+
+    @property
+    def tones(self) -> list[str]:
+        """The tones that its bars are drawn in."""
+        return list(dict.fromkeys(tone for line in self.lines for tone, _ in line.bar))
 
 
 def scope(survey: Survey) -> str:
@@ -101,43 +107,38 @@ def percent(fraction: float) -> str:
     return Share(round(fraction * 1e9), 10**9).percent
 
 
-def compactions(survey: Survey, quotes: bool) -> Table:
+def compactions(survey: Survey) -> Table:
     """One line for each compaction."""
     unchecked = bool(survey.tally.count(Fate.UNCHECKED))
     fates = [Fate.GIT, Fate.NOTES, Fate.DISK, Fate.NOWHERE, *([Fate.UNCHECKED] if unchecked else [])]
-    ids = _short_ids(survey.rows)
     lines = []
-    for row in survey.rows:
+    for row, labels in zip(survey.rows, _row_labels(survey.rows), strict=True):
         names, statements = row.tally.only(Family.NAME), row.tally.only(Family.STATEMENT)
         counts = [f"{n:,}" for n in (names.total, names.kept.part, *map(names.count, fates))]
         counts.append(f"{statements.dropped.part:,}/{statements.total:,}")
-        day = moment(row.compaction.time)[:10] if row.compaction.time else "-"
-        labels = [day, f"{ids[row.session.id]} {row.compaction.number}"]
         bar = [(fate.value, names.count(fate)) for fate in Fate]
         lines.append(Line([*labels, *(counts if row.size else ["-"] * len(counts))], bar=bar))
-        lines += [Line([text], "dim") for text in _quotes(row) if quotes]
-    header = [
-        "date",
-        "session",
-        "names",
-        "kept",
-        *("unch." if f is Fate.UNCHECKED else f.value for f in fates),
-        "stmts",
-    ]
+    header = ["date", "session", "names", "kept", *(fate.replace("unchecked", "unch.") for fate in fates), "stmts"]
     note = "The session's id and the compaction's number; its names by fate; then statements dropped, out of all."
     return Table("Each compaction", note, header, lines, n_labels=2)
 
 
-def _short_ids(rows: Sequence[Row]) -> dict[str, str]:
-    """The start of each long id, unless two ids start alike."""
-    ids = {row.session.id for row in rows}
-    short = {each: each[:8] if len(each) > 16 else each for each in ids}
-    return short if len(set(short.values())) == len(ids) else {each: each for each in ids}
+def _row_labels(rows: Sequence[Row]) -> list[tuple[str, str]]:
+    """Each row's day, and its session with the compaction's number."""
+    ids = short_ids([row.session.id for row in rows])
+    days = [moment(row.compaction.time)[:10] if row.compaction.time else "-" for row in rows]
+    return [(day, f"{ids[row.session.id]} #{row.compaction.number}") for day, row in zip(days, rows, strict=True)]
 
 
-def _quotes(row: Row) -> Iterator[str]:
-    yield f"{row.project}: {row.session.title or 'no title'}"
-    yield from (f"lost {item.kind}: {quoted(one_line(item.text, 200))}" for item in row.lost)
+def worst_losses(survey: Survey) -> list[tuple[str, list[str]]]:
+    """For each compaction, its session's title and the words of the top items held nowhere."""
+    return [
+        (
+            f"{' '.join(labels)}, {row.project}: {row.session.title or 'no title'}",
+            [f"{item.kind}: {quoted(one_line(item.text, 200))}" for item in row.lost],
+        )
+        for row, labels in zip(survey.rows, _row_labels(survey.rows), strict=True)
+    ]
 
 
 def pooled(survey: Survey, figures: Figures) -> list[Table]:
@@ -148,7 +149,7 @@ def pooled(survey: Survey, figures: Figures) -> list[Table]:
         _grouped("By kind", _GROUP_NOTE, figures.kind, measures),
         _grouped("By project", "", figures.project, measures),
         _grouped("By trigger", "", figures.trigger, measures),
-        _grouped("By generation", "A compaction's number within its session.", figures.generation, measures),
+        _grouped("By generation", "A compaction's number within its file.", figures.generation, measures),
         _versions(figures.version),
         _labels(survey.tally),
     ]

@@ -32,7 +32,11 @@ def render(survey: Survey, format: Format, quotes: bool = False) -> str | Docume
 
 def _text(survey: Survey, quotes: bool) -> str | Document:
     def fill(page: Page) -> None:
-        for table in [outline.compactions(survey, quotes), *outline.pooled(survey, figures_of(survey.rows))]:
+        for title, losses in outline.worst_losses(survey) if quotes else ():
+            page.heading(title)
+            for loss in losses:
+                page.write(loss, indent=2, most=2)
+        for table in [outline.compactions(survey), *outline.pooled(survey, figures_of(survey.rows))]:
             _write_table(page, table)
         # A long report scrolls, so the answer stands where the eye ends up.
         page.heading(outline.scope(survey))
@@ -49,26 +53,18 @@ def _write_table(page: Page, table: Table) -> None:
     if table.note:
         page.write((table.note, "dim"))
     rows: list[list[Span]] = [[(title, "dim") for title in table.header]]
-    asides: dict[int, list[str]] = {}
     for cells, style, _ in table.lines:
-        if len(cells) == 1:
-            asides.setdefault(len(rows) - 1, []).append(cells[0])
-        else:
-            # There is no room for quartiles under each share.
-            cells = [cell.partition(" (")[0] for cell in cells] if style == "dim" else cells
-            label = "  " + cells[0][2:] if cells[0].startswith("↳ ") else _shortened(cells[0])
-            rows.append([(cell, style) for cell in (label, *cells[1:])])
-    # Each line is laid out against the whole table's columns, and then the asides go between.
-    start = len(page.lines)
+        # There is no room for quartiles beside each median, so they get a line of their own.
+        for label, *rest in _quartiles_apart(cells) if style == "dim" else [cells]:
+            label = "  " + label[2:] if label.startswith("↳ ") else _shortened(label)
+            rows.append([(cell, style) for cell in (label, *rest)])
     page.table(rows, "<" * table.n_labels + ">" * (len(table.header) - table.n_labels), indent=0)
-    if asides and len(drawn := page.lines[start:]) == len(rows):
-        del page.lines[start:]
-        for number, line in enumerate(drawn):
-            page.lines.append(line)
-            for aside in asides.pop(number, ()):
-                page.write((aside, "dim"), indent=4, most=2)
-    for aside in (aside for each in asides.values() for aside in each):
-        page.write((aside, "dim"), indent=4, most=2)
+
+
+def _quartiles_apart(cells: list[str]) -> list[list[str]]:
+    medians, _, spans = zip(*(cell.removesuffix(")").partition(" (") for cell in cells), strict=True)
+    quartiles = [f"↳ {spans[0]}", *(span and f"{span}%" for span in spans[1:])]
+    return [list(medians), quartiles] if any(spans[1:]) else [list(medians)]
 
 
 def _shortened(label: str) -> str:
@@ -81,13 +77,16 @@ def _markdown(survey: Survey, quotes: bool) -> str | Document:
         yield from ("# Compaction survey", f"{outline.scope(survey)}.")
         yield from (f"**{markdown_text(sentence)}**" for sentence in outline.answer(survey))
         yield from (f"> {notice}" for notice in outline.notices(survey))
-        for table in [*outline.pooled(survey, figures_of(survey.rows)), outline.compactions(survey, quotes)]:
-            width = len(table.header)
-            rows = [
-                [_marked(cell, style) for cell in [*cells, *[""] * width][:width]] for cells, style, _ in table.lines
-            ]
+        for table in [*outline.pooled(survey, figures_of(survey.rows)), outline.compactions(survey)]:
+            rows = [[_marked(cell, style) for cell in cells] for cells, style, _ in table.lines]
             yield from (f"## {table.title}", table.note)
-            yield markdown_table(table.header, rows, numeric=range(table.n_labels, width))
+            yield markdown_table(table.header, rows, numeric=range(table.n_labels, len(table.header)))
+        if quotes:
+            yield "## The worst losses"
+            yield "\n".join(
+                "\n  - ".join([f"- {markdown_text(title)}", *map(markdown_text, losses)])
+                for title, losses in outline.worst_losses(survey)
+            )
         yield "Made by compactaudit. Every fate is as of the time of the compaction."
 
     return "\n\n".join(filter(None, blocks())) + "\n"

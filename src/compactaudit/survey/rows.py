@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 
 from compactaudit.checkouts import find_checkout
 from compactaudit.model import Audit, Compaction, Fate, Item, Session, Size, Tally
+from compactaudit.safety import clean
 
 UNKNOWN = "unknown"
 
@@ -46,12 +47,9 @@ class Row(NamedTuple):
         )
 
 
-def distinct(rows: Iterable[Row]) -> list[Row]:
-    """One row for each compaction. Of its copies in forked and resumed files, the one with the most history stands."""
-    best: dict[str, Row] = {}
-    for row in sorted(rows, key=lambda row: (-_history(row), -row.compaction.number, row.session.path)):
-        best.setdefault(row.compaction.key, row)
-    return list(best.values())
+def standing(compaction: Compaction, size: Size | None) -> tuple[int, int]:
+    """Ranks the copies of a compaction in forked and resumed files. The one with the most history stands for all."""
+    return size.messages if size else 0, compaction.number
 
 
 def in_order(rows: Iterable[Row]) -> list[Row]:
@@ -67,14 +65,11 @@ def in_order(rows: Iterable[Row]) -> list[Row]:
     return [row._replace(project=names[row.project]) for row in rows]
 
 
-def _history(row: Row) -> int:
-    return row.size.messages if row.size else 0
-
-
 def _project_folder(launched_in: str | None) -> str:
     """Subfolders and worktrees of one repository are one project."""
     if launched_in and os.path.isdir(launched_in) and (checkout := find_checkout(Path(launched_in))):
-        return checkout.main_root.as_posix()
-    folder = _WORKTREE.sub("", (launched_in or "").replace("\\", "/")).rstrip("/")
+        folder = clean(checkout.main_root.as_posix())
+    else:
+        folder = _WORKTREE.sub("", (launched_in or "").replace("\\", "/")).rstrip("/")
     # A home folder's name is a person's.
     return re.sub(r"^((?:\w:)?/(?:home|Users)/[^/]+)$", r"\1/~", folder)

@@ -1,29 +1,33 @@
 """Audits every compaction of many files."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from compactaudit.audit import audit_stretches
 from compactaudit.checkouts import Checkout, find_checkout
-from compactaudit.errors import SourceError, TranscriptError
+from compactaudit.errors import CompactAuditError, SourceError
 from compactaudit.labelling import apply_labels
 from compactaudit.model import Fate, Options, Progress, Session, Tally, no_progress
 from compactaudit.selection import check_inputs, selected_stretches
 from compactaudit.sources.git import Repositories
 from compactaudit.sources.git.history import History
+from compactaudit.survey.batches import glance, in_batches, is_wanted, size_of
 from compactaudit.survey.period import Period
-from compactaudit.survey.rows import Row, distinct, in_order
-from compactaudit.survey.workers import in_parallel, n_cores, one_at_a_time
-from compactaudit.transcript.listing import describe
+from compactaudit.survey.rows import Row, in_order, standing
+from compactaudit.survey.workers import Workers, n_cores, one_at_a_time
 from compactaudit.transcript.reader import Transcript
+from compactaudit.transcript.types import Stretch
 
 _BYTES_PER_WORKER = 8 << 20
 """Starting a process takes as long as auditing about this much."""
+_GLANCES_PER_TASK = 8
+
+Result = TypeVar("Result")
 
 
 class Survey(NamedTuple):
@@ -42,14 +46,6 @@ class Survey(NamedTuple):
         return sum((row.tally for row in self.rows), Tally.of(()))
 
 
-class _Outcome(NamedTuple):
-    """What came of one file."""
-
-    rows: Sequence[Row] = ()
-    warnings: Sequence[str] = ()
-    complaint: str | None = None
-
-
 def survey_files(
     files: Sequence[Path],
     options: Options,
@@ -59,50 +55,33 @@ def survey_files(
 ) -> Survey:
     """Audit the compactions that `options` selects and `period` holds, in at most `jobs` processes."""
     check_inputs(options)
-    sessions, outcomes = _compacted(files, options, period, progress)
-    sizes = {session.path: session.path.stat().st_size for session in sessions}
-    # The largest go first, so that no core is left with a long file at the end.
-    paths = sorted(sizes, key=lambda path: -sizes[path])
-    n_workers = min(jobs or n_cores(), len(paths), jobs or sum(sizes.values()) // _BYTES_PER_WORKER)
-    with Repositories(options.cached) as repositories:
-        if n_workers < 2:
-            audited = (_audit(path, options, period, repositories, progress) for path in paths)
-            outcomes += _counted(audited, len(paths), progress)
-        else:
+    n_workers = min(jobs or min(n_cores(), sum(map(size_of, files)) // _BYTES_PER_WORKER), len(files))
+    with Repositories(options.cached) as repositories, Workers(n_workers) as workers:
+        glances = workers.map(glance, files, _GLANCES_PER_TASK)
+        found = list(_counted(glances, "Finding compactions", len(files), progress))
+        sessions = [each for each in found if isinstance(each, Session) and is_wanted(each, options, period)]
+        batches = in_batches(sessions)
+        if workers.are_processes:
             _index_histories(sessions, options, repositories, progress)
-            with in_parallel(partial(_audit_in_worker, options=options, period=period), paths, n_workers) as results:
-                # Every report needs pandas, and this process is idle.
-                import_module("pandas")
-                outcomes += _counted(results, len(paths), progress)
-    found = [row for outcome in outcomes for row in outcome.rows]
-    rows = in_order(distinct(found))
+            results = workers.map(partial(_audit_in_worker, options=options, period=period), batches)
+            # Every report needs pandas, and this process is idle.
+            import_module("pandas")
+        else:
+            results = (_audit_batch(batch, options, period, repositories, progress) for batch in batches)
+        parts = list(_counted(results, "Auditing sessions", len(batches), progress))
+    complaints = [each for each in found if isinstance(each, str)]
     return Survey(
-        rows,
-        n_copies=len(found) - len(rows),
-        skipped=sorted(outcome.complaint for outcome in outcomes if outcome.complaint),
-        warnings=sorted({warning for outcome in outcomes for warning in outcome.warnings}),
+        in_order(row for part in parts for row in part.rows),
+        n_copies=sum(part.n_copies for part in parts),
+        skipped=sorted([*complaints, *(complaint for part in parts for complaint in part.skipped)]),
+        warnings=sorted({warning for part in parts for warning in part.warnings}),
     )
 
 
-def _compacted(
-    files: Sequence[Path], options: Options, period: Period, progress: Progress
-) -> tuple[list[Session], list[_Outcome]]:
-    """The sessions worth reading in full, and a complaint about each file that is no transcript."""
-    least = options.compaction if isinstance(options.compaction, int) else 1
-    sessions, complaints = [], []
-    for done, path in enumerate(files):
-        progress("Finding compactions", done, len(files))
-        try:
-            session = describe(path)
-            if not (session.compactions or session.project):
-                # The quick scan judges nothing. The full reader says what is wrong with the file.
-                list(Transcript(path).stretches())
-        except TranscriptError as error:
-            complaints.append(_Outcome(complaint=str(error)))
-            continue
-        if any(each.time is None or period.holds(each.time) for each in session.compactions[least - 1 :]):
-            sessions.append(session)
-    return sessions, complaints
+def _counted(results: Iterable[Result], task: str, total: int, progress: Progress) -> Iterator[Result]:
+    for done, result in enumerate(results, 1):
+        progress(task, done, total)
+        yield result
 
 
 def _index_histories(
@@ -114,14 +93,6 @@ def _index_histories(
         with suppress(SourceError):
             repositories.answer(partial(repositories.history, checkout, progress))
     repositories.close()
-
-
-def _counted(outcomes: Iterable[_Outcome], total: int, progress: Progress) -> list[_Outcome]:
-    done = []
-    for outcome in outcomes:
-        done.append(outcome)
-        progress("Auditing sessions", len(done), total)
-    return done
 
 
 class _WorkerRepositories(Repositories):
@@ -140,23 +111,43 @@ def _worker_repositories(cached: bool) -> Repositories:
     return _WorkerRepositories(cached)
 
 
-def _audit_in_worker(path: Path, options: Options, period: Period) -> _Outcome:
-    return _audit(path, options, period, _worker_repositories(options.cached), no_progress)
+def _audit_in_worker(paths: Sequence[Path], options: Options, period: Period) -> Survey:
+    return _audit_batch(paths, options, period, _worker_repositories(options.cached), no_progress)
 
 
-def _audit(path: Path, options: Options, period: Period, repositories: Repositories, progress: Progress) -> _Outcome:
-    transcript = Transcript(path)
-    stretches = (each for each in selected_stretches(transcript, options) if period.holds(each.compaction.time))
-    try:
-        audits = apply_labels(audit_stretches(stretches, transcript, options, progress, repositories), options)
-    except TranscriptError as error:
-        return _Outcome(complaint=str(error))
-    except SourceError:
-        # A --repo that git cannot read is bad for every file.
-        raise
-    except Exception as error:
-        # One file that trips the audit must not cost the user the other hundreds.
-        return _Outcome(complaint=f"{path} could not be audited ({type(error).__name__}: {error}).")
-    warnings = [f"{path.name}: {warning}" for audit in audits for warning in audit.warnings]
-    warnings += {f"Unchecked: {item.reason}" for audit in audits for item in audit.having(Fate.UNCHECKED)}
-    return _Outcome([Row.of(audit) for audit in audits], warnings)
+def _audit_batch(
+    paths: Sequence[Path], options: Options, period: Period, repositories: Repositories, progress: Progress
+) -> Survey:
+    """Survey files that share compactions. A copy is audited only if it holds more history than those before it."""
+    rows: dict[str, Row] = {}
+    seen: list[str] = []
+    skipped, warnings = [], []
+
+    def is_new(stretch: Stretch) -> bool:
+        compaction = stretch.compaction
+        if not period.holds(compaction.time):
+            return False
+        seen.append(compaction.key)
+        best = rows.get(compaction.key)
+        return best is None or standing(compaction, stretch.size) > standing(best.compaction, best.size)
+
+    for path in paths:
+        transcript = Transcript(path)
+        stretches = filter(is_new, selected_stretches(transcript, options))
+        try:
+            audits = apply_labels(audit_stretches(stretches, transcript, options, progress, repositories), options)
+        except Exception as error:
+            # One file that trips the audit must not cost the user the other hundreds. A bad --repo trips them all.
+            if isinstance(error, SourceError) and options.repos:
+                raise
+            skipped.append(_complaint(path, error))
+            continue
+        rows |= {audit.compaction.key: Row.of(audit) for audit in audits}
+        warnings += [f"{path.name}: {warning}" for audit in audits for warning in audit.warnings]
+        warnings += {f"Unchecked: {item.reason}" for audit in audits for item in audit.having(Fate.UNCHECKED)}
+    return Survey(list(rows.values()), len(seen) - len(set(seen)), skipped, warnings)
+
+
+def _complaint(path: Path, error: Exception) -> str:
+    cause = str(error) if isinstance(error, CompactAuditError) else f"{type(error).__name__}: {error}"
+    return cause if str(path) in cause else f"{path} could not be audited. {cause}"

@@ -1,14 +1,15 @@
 """Spreads calls over the machine's cores, and leaves no process behind however the work ends."""
 
+import gc
 import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures import Future, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from compactaudit.errors import CompactAuditError
 
@@ -26,24 +27,48 @@ def n_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-@contextmanager
-def in_parallel(work: Callable[[Task], Result], tasks: Sequence[Task], n_workers: int) -> Iterator[Iterator[Result]]:
-    """Start the work, and give its results as they come. Leaving the block ends whatever is still running."""
-    others = set(multiprocessing.active_children())
-    # Spawning works on every system, and is safe beside the progress bar's thread. Windows allows 61 workers.
-    context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(min(n_workers, 61), context, _start_worker, (context.Lock(),))
-    try:
+class Workers:
+    """With fewer than two workers, the work is done in this process. Leaving the block ends whatever still runs."""
+
+    def __init__(self, n_workers: int) -> None:
+        self._others = set(multiprocessing.active_children())
+        self._pool = None
+        if n_workers > 1:
+            # Spawning works on every system, and is safe beside the progress bar's thread. Windows allows 61 workers.
+            context = multiprocessing.get_context("spawn")
+            settings = context.Lock(), gc.get_threshold()
+            self._pool = ProcessPoolExecutor(min(n_workers, 61), context, _start_worker, settings)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        if self._pool:
+            with _interrupts_ignored():
+                for worker in set(multiprocessing.active_children()) - self._others:
+                    worker.terminate()
+                self._pool.shutdown()
+        if isinstance(error, BrokenProcessPool):
+            raise CompactAuditError("A worker was killed, perhaps for lack of memory. Try --jobs 1.") from error
+
+    @property
+    def are_processes(self) -> bool:
+        """Whether the work and its results have to be pickled."""
+        return self._pool is not None
+
+    def map(self, work: Callable[[Task], Result], tasks: Sequence[Task], chunk: int = 1) -> Iterator[Result]:
+        """Start the work, `chunk` tasks to a message, and give the results in the order that they finish."""
+        if not self._pool:
+            return map(work, tasks)
         with _interrupts_ignored():
-            futures = [pool.submit(work, task) for task in tasks]
-        yield (future.result() for future in as_completed(futures))
-    except BrokenProcessPool as error:
-        raise CompactAuditError("A worker was killed, perhaps for lack of memory. Try again with --jobs 1.") from error
-    finally:
-        with _interrupts_ignored():
-            for worker in set(multiprocessing.active_children()) - others:
-                worker.terminate()
-            pool.shutdown()
+            futures: list[Future[list[Result]]] = [
+                self._pool.submit(_each, work, tasks[start : start + chunk]) for start in range(0, len(tasks), chunk)
+            ]
+        return (result for future in as_completed(futures) for result in future.result())
+
+
+def _each(work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
+    return list(map(work, tasks))
 
 
 def one_at_a_time() -> "Lock":
@@ -64,9 +89,10 @@ def _interrupts_ignored() -> Iterator[None]:
         signal.signal(signal.SIGINT, previous)
 
 
-def _start_worker(lock: "Lock") -> None:
+def _start_worker(lock: "Lock", collection: tuple[int, int, int]) -> None:
     global _lock
     _lock = lock
+    gc.set_threshold(*collection)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
