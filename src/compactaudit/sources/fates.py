@@ -71,7 +71,7 @@ class Lookup:
         """Why a repository's silence proves nothing."""
         history, started = repository.history, self._activity.started
         if history.cut_off_at is not None and (not started or history.cut_off_at >= started.timestamp()):
-            return "The repository is a shallow clone that lacks the session's period. Run `git fetch --unshallow`."
+            return "The repository is shallow or damaged, and lacks the session's period. Pass a full clone as --repo."
         if history.is_mostly_missing:
             return "The repository lacks many of its objects, as a partial clone does. Pass a full clone as --repo."
         return None
@@ -137,4 +137,4 @@ def _warnings(repositories: Sequence[Repository]) -> Iterator[str]:
             yield f"Skipped {' and '.join(counts)} git object(s) in {checkout.main_root}."
         if history.cut_off_at is not None:
             since = as_datetime(history.cut_off_at).date()
-            yield f"{checkout.main_root} is a shallow clone: what was deleted before {since} cannot be seen."
+            yield f"{checkout.main_root} is shallow or lacks a commit: what was deleted before {since} cannot be seen."

@@ -1,7 +1,7 @@
 """Which changes are worth opening for a name or a statement. None that could hold a name is left out."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -74,25 +74,25 @@ def _spellings(name: Name) -> tuple[list[str], list[str]]:
     return (together, [core]) if Name.parse(name.owner, name.kind).is_plain else ([*together, name.owner], [core])
 
 
-def for_name(plan: Plan, postings: Postings, near: set[int]) -> list[int]:
-    """The candidates' numbers, roughly the oldest first."""
+def for_name(plan: Plan, postings: Postings, near: set[int], ranks: Sequence[int]) -> list[int]:
+    """The candidates' numbers, the oldest first."""
     found: set[int] = set()
     for keys in plan.anywhere:
         found |= _with_all(keys, postings, None)
     for keys in plan.near:
         found |= _with_all(keys, postings, near)
-    return sorted(found)
+    return sorted(sorted(found), key=ranks.__getitem__)
 
 
-def for_statement(plan: Plan, postings: Postings) -> list[int]:
+def for_statement(plan: Plan, postings: Postings, ranks: Sequence[int]) -> list[int]:
     """The numbers of the changes that share the most word pairs with a statement, the likeliest first."""
     counts: Counter[int] = Counter()
     for keys in plan.anywhere:
         if any(_count(key, postings) < _TOO_COMMON_A_PAIR for key in keys):
             counts.update(_with_all(keys, postings, None))
     needed = max(min(2, len(plan.anywhere) // 2), len(plan.anywhere) // 4)
-    ranked = sorted([(-count, number) for number, count in counts.items() if count >= needed])
-    return [number for _, number in ranked[:_MOST_FOR_A_STATEMENT]]
+    ranked = sorted([(-count, ranks[number], number) for number, count in counts.items() if count >= needed])
+    return [number for _, _, number in ranked[:_MOST_FOR_A_STATEMENT]]
 
 
 def _count(key: int, postings: Postings) -> int:

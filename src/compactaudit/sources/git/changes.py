@@ -8,7 +8,7 @@ from tempfile import TemporaryFile
 from typing import NamedTuple
 
 from compactaudit.sources.copies import is_transcript
-from compactaudit.sources.git.runner import LARGEST_FILE, Git
+from compactaudit.sources.git.runner import LARGEST_FILE, Git, as_lines
 
 _RAW = ("diff-tree", "--stdin", "--always", "--root", "-r", "-c", "--raw", "-z", "--no-renames", "--no-abbrev")
 _PATCH = (
@@ -58,7 +58,7 @@ class Batch:
 
     def __init__(self, git: Git, hashes: Sequence[bytes]) -> None:
         self._git = git
-        listed = _lines(hashes)
+        listed = as_lines(hashes)
         output = git.run("rev-list", "--stdin", "--no-walk=unsorted", "--format=%ct %at%n%B%x00", given=listed)
         changes = self._changes(list(hashes))
         self.commits = []
@@ -67,21 +67,21 @@ class Batch:
             name, (time, authored, *_) = header.removeprefix(b"commit "), [*map(int, times.split()), 0, 0]
             self.commits.append(Commit(name, time, authored, message, changes.get(name)))
         self._patches = TemporaryFile()  # noqa: SIM115
-        if git.stream(*_PATCH, given=_lines(list(changes)), into=self._patches):
+        if git.stream(*_PATCH, given=as_lines(list(changes)), into=self._patches):
             # Git stops at the first missing object, so the commits that need one are left to `_compare`.
             needs = {name: {b for c in each for b in (c.blob, *c.olds) if b} for name, each in changes.items()}
             present = git.sizes(set().union(*needs.values())).keys()
             whole = [name for name, blobs in needs.items() if blobs <= present]
             self._patches.seek(0)
             self._patches.truncate()
-            if git.stream(*_PATCH, given=_lines(whole), into=self._patches):
+            if git.stream(*_PATCH, given=as_lines(whole), into=self._patches):
                 self._patches.truncate(0)
 
     def _changes(self, hashes: list[bytes]) -> dict[bytes, list[Change]]:
         changes: dict[bytes, list[Change]] = {}
         for _ in range(_MOST_FAILURES):
             output = BytesIO()
-            failed = self._git.stream(*_RAW, given=_lines(hashes), into=output)
+            failed = self._git.stream(*_RAW, given=as_lines(hashes), into=output)
             read = _parse_raw(output.getvalue())
             changes |= read
             hashes = hashes[len(read) + 1 :]
@@ -128,10 +128,6 @@ class Batch:
         readable = [old for old in olds if sizes.get(old, LARGEST_FILE + 1) <= LARGEST_FILE]
         known = {line for old in readable for line in (self._git.read(old) or b"").split(b"\n")}
         return b"\n".join([line for line in data.split(b"\n") if line not in known])
-
-
-def _lines(hashes: Sequence[bytes]) -> bytes:
-    return b"".join([name + b"\n" for name in hashes])
 
 
 def _parse_raw(output: bytes) -> dict[bytes, list[Change]]:

@@ -8,7 +8,6 @@ from compactaudit.matching.haystack import Haystack
 from compactaudit.sources.copies import is_copy
 from compactaudit.sources.git.changes import Unread
 from compactaudit.sources.git.index import Doc, Index
-from compactaudit.sources.git.indexing import shallow_commits
 from compactaudit.sources.git.runner import Git
 
 _CACHED_BYTES = 8 << 20
@@ -26,7 +25,7 @@ class History:
     def close(self) -> None:
         """End the git process and close the index."""
         self.git.close()
-        self.index.db.close()
+        self.index.close()
 
     def has(self, commit: str) -> bool:
         """Whether a hash, or the start of one, names a reachable commit."""
@@ -75,8 +74,8 @@ class History:
 
     @cached_property
     def cut_off_at(self) -> int | None:
-        """The time before which a shallow clone has no history."""
-        cut = [self.index.commit(name.decode()) for name in shallow_commits(self.git).split()]
+        """The time before which a shallow or damaged clone has no history."""
+        cut = [self.index.commit(name.decode()) for name in self.git.cuts.split()]
         return max((doc.time for doc in cut if doc), default=None)
 
     @cached_property

@@ -1,9 +1,12 @@
 """The stored index of one repository's history: its commits, its paths, and which change added which key."""
 
+import os
 import sqlite3
+from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 from zlib import crc32
@@ -16,7 +19,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-FORMAT = 2
+FORMAT = 3
 """Part of the file's name. It goes up when the tables or the keys change."""
 
 _SCHEMA = """
@@ -28,6 +31,7 @@ _SCHEMA = """
     CREATE TABLE IF NOT EXISTS docs (id INTEGER PRIMARY KEY, owner INTEGER, path INTEGER, blob, olds, unread);
     CREATE INDEX IF NOT EXISTS docs_by_path ON docs (path) WHERE path IS NOT NULL;
     CREATE INDEX IF NOT EXISTS docs_unread ON docs (unread) WHERE unread > 0;
+    CREATE TABLE IF NOT EXISTS ranks (id INTEGER PRIMARY KEY, checksum, data);
     CREATE TABLE IF NOT EXISTS postings (id INTEGER PRIMARY KEY, checksum, data);
 """
 _DOCS = """SELECT docs.id, hash, time, authored, paths.path, blob, olds, unread
@@ -37,6 +41,8 @@ _LISTED = "IN (SELECT value FROM json_each(?))"
 _BUCKET_BITS = 11
 _N_BUCKETS = 1 << _BUCKET_BITS
 _SMALL_SEGMENT = 200_000
+_SEAL = 1_000_000_000
+"""The modification time that a closed index is given. Any other shows that something else has written to it."""
 
 
 class Doc(NamedTuple):
@@ -60,6 +66,9 @@ class Index:
 
     def __init__(self, file: Path | None) -> None:
         """With no file, the index lasts as long as the object."""
+        self._file = file
+        if file and (status := file.stat()).st_size and status.st_mtime != _SEAL and not os.path.exists(f"{file}-wal"):
+            raise sqlite3.DatabaseError("the index was changed by another program")
         self.db = sqlite3.connect(file or "", timeout=120, isolation_level=None)
         try:
             self.db.executescript(
@@ -68,6 +77,17 @@ class Index:
         except sqlite3.Error:
             self.db.close()
             raise
+
+    def close(self) -> None:
+        """Close the file and seal it."""
+        self.db.close()
+        if self._file:
+            with suppress(OSError):
+                os.utime(self._file, (_SEAL, _SEAL))
+
+    def freeze(self) -> None:
+        """From now on, see nothing that another process adds."""
+        self.db.execute("BEGIN")
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -88,12 +108,23 @@ class Index:
     def clear(self) -> None:
         """Forget everything."""
         with self.writing():
-            for table in ("facts", "commits", "paths", "docs", "postings"):
+            for table in ("facts", "commits", "paths", "docs", "ranks", "postings"):
                 self.db.execute(f"DELETE FROM {table}")
 
     def among(self, query: str, values: Iterable[int | str]) -> sqlite3.Cursor:
         """Run a query in which `{}` is the test for being one of these values."""
         return self.db.execute(query.format(_LISTED), (orjson.dumps(list(values)).decode(),))
+
+    def add_ranks(self, ranks: Iterable[int]) -> None:
+        """Store the ranks of the newest docs."""
+        data = array("Q", ranks).tobytes()
+        self.db.execute("INSERT INTO ranks (checksum, data) VALUES (?, ?)", (crc32(data), data))
+
+    @cached_property
+    def ranks(self) -> Sequence[int]:
+        """Each doc's rank, by its number."""
+        rows = self.db.execute("SELECT checksum, data FROM ranks ORDER BY id")
+        return memoryview(b"".join([bytes(8), *(_checked(*row) for row in rows)])).cast("Q")
 
     def add_postings(self, parts: "list[NDArray[np.uint64]]") -> None:
         """Store postings as a new segment, or merged into the last one while that is small."""
@@ -136,7 +167,7 @@ class Index:
 
     def versions(self, paths: Iterable[str]) -> list[Doc]:
         """Every reachable change to these paths, the oldest first."""
-        query = _DOCS + "docs.path IN (SELECT id FROM paths WHERE path {}) ORDER BY time, docs.id"
+        query = _DOCS + "docs.path IN (SELECT id FROM paths WHERE path {}) ORDER BY time, authored, hash, docs.id"
         return list(map(Doc._make, self.among(query, paths)))
 
     def unread(self) -> list[Doc]:
@@ -166,6 +197,11 @@ class Index:
         """The numbers of the docs of these paths."""
         query = "SELECT id FROM docs WHERE path IN (SELECT id FROM paths WHERE path {})"
         return {number for (number,) in self.among(query, paths)}
+
+
+def rank(time: float, commit: bytes = b"fffffff") -> int:
+    """Orders docs by time, whatever order they were indexed in. With no commit, it is the last rank of that second."""
+    return min(max(int(time), 0), (1 << 36) - 1) << 28 | int(commit[:7], 16)
 
 
 def _checked(checksum: int, data: bytes) -> bytes:

@@ -1,17 +1,18 @@
 """Brings an index up to date with its repository, in batches that each survive an interruption."""
 
+import re
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
 from compactaudit.matching.words import composed
 from compactaudit.model import Progress
 from compactaudit.sources.git.changes import Batch, Change, Commit, Unread
-from compactaudit.sources.git.index import Index
+from compactaudit.sources.git.index import Index, rank
 from compactaudit.sources.git.keys import postings
-from compactaudit.sources.git.runner import Git
+from compactaudit.sources.git.runner import Git, GitError, as_lines
 
 _TRANSCRIPT_BRANCHES = ("refs/heads/entire/*", "refs/remotes/*/entire/*", "refs/entire/*", "refs/notes/*")
+_PARENT = re.compile(rb"\nparent (\w+)")
 _TEXT_AT_ONCE = 2 << 20
 _POSTINGS_AT_ONCE = 3_000_000
 _N_GIT_PROCESSES = 2
@@ -19,7 +20,15 @@ _N_GIT_PROCESSES = 2
 
 def update(index: Index, git: Git, progress: Progress) -> None:
     """Index the commits that are new, and mark those that no ref or reflog reaches any more."""
-    shallow = shallow_commits(git)
+    try:
+        _update(index, git, progress)
+    except GitError:
+        git.cut_at(_after_gaps(git))
+        _update(index, git, progress)
+
+
+def _update(index: Index, git: Git, progress: Progress) -> None:
+    shallow = git.cuts
     if index.fact("shallow", shallow) != shallow or _has_gained_objects(index, git):
         index.clear()
     tips, old_tips = _tips(git), index.fact("tips", b"")
@@ -42,11 +51,16 @@ def update(index: Index, git: Git, progress: Progress) -> None:
         index.set_fact("commits", index.db.execute("SELECT count(*) FROM commits WHERE live").fetchone()[0])
 
 
-def shallow_commits(git: Git) -> bytes:
-    """The commits at which a shallow clone's history is cut off, one a line."""
-    with suppress(FileNotFoundError):
-        return (git.git_dir / "shallow").read_bytes()
-    return b""
+def _after_gaps(git: Git) -> list[bytes]:
+    """The commits with a parent that cannot be read. Git's own walk stops dead at the first."""
+    parents: dict[bytes, list[bytes] | None] = {}
+    waiting = _tips(git).split()
+    while waiting:
+        if (name := waiting.pop()) not in parents:
+            data = git.read(name)
+            parents[name] = None if data is None else _PARENT.findall(data.partition(b"\n\n")[0])
+            waiting += parents[name] or ()
+    return sorted(name for name, own in parents.items() if any(parents[each] is None for each in own or ()))
 
 
 def _has_gained_objects(index: Index, git: Git) -> bool:
@@ -67,7 +81,7 @@ def _tips(git: Git) -> bytes:
 
 def _reachable(git: Git, tips: bytes, but_not: bytes) -> list[bytes]:
     """The commits reachable from some tips and not from others, the newest first."""
-    excluded = b"".join([b"^" + name + b"\n" for name in but_not.split()])
+    excluded = as_lines(b"^" + name for name in but_not.split())
     return git.run("rev-list", "--stdin", given=tips + excluded).split() if tips else []
 
 
@@ -126,6 +140,7 @@ def _store_docs(index: Index, commits: Sequence[Commit], changes: Sequence[Chang
             docs.append((number, owner, path_ids[decoded[path]], b"" if is_submodule else blob, b" ".join(olds), 0))
             of_change.append(number)
         commit_rows.append((owner, commit.hash.decode(), commit.time, commit.authored, number))
+    index.add_ranks(rank(commit.time, commit.hash) for commit in commits for _ in range(1 + len(commit.changes or ())))
     index.db.executemany("INSERT INTO commits VALUES (?, ?, ?, ?, 1, ?)", commit_rows)
     index.db.executemany("INSERT INTO docs VALUES (?, ?, ?, ?, ?, ?)", docs)
     return [row[0] for row in commit_rows], of_change

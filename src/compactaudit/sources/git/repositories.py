@@ -46,6 +46,7 @@ class Repositories:
             history = History(git, Index(self._file(git_dir)))
             try:
                 update(history.index, git, progress)
+                history.index.freeze()
             except BaseException:
                 history.close()
                 raise
@@ -56,13 +57,13 @@ class Repositories:
         """Do some work with the histories. If an index turns out unusable, do it again with a new one."""
         try:
             return work()
-        except (sqlite3.Error, UnicodeDecodeError):
+        except (sqlite3.Error, FileNotFoundError):
             self.close()
         for file in self._used:
             for ending in ("", "-wal", "-shm"):
                 with suppress(OSError):
                     os.unlink(f"{file}{ending}")
-        with suppress(sqlite3.Error):
+        with suppress(sqlite3.Error, FileNotFoundError):
             return work()
         self.close()
         self._cached = False

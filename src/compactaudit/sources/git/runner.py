@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import TemporaryDirectory, TemporaryFile
 from threading import Thread
 from typing import IO, Any, BinaryIO
 
@@ -21,6 +21,7 @@ _SETTINGS = (
     "core.deltaBaseCacheLimit=48m",
     "core.packedGitLimit=96m",
     "core.packedGitWindowSize=16m",
+    "i18n.logOutputEncoding=UTF-8",
     "protocol.allow=never",
 )
 
@@ -50,6 +51,22 @@ class Git:
             GIT_OPTIONAL_LOCKS="0",
         )
         self._reader: Any = None
+        self._shallow_file = git_dir / "shallow"
+
+    @property
+    def cuts(self) -> bytes:
+        """The commits before which there is no history, one a line."""
+        with suppress(FileNotFoundError):
+            return self._shallow_file.read_bytes()
+        return b""
+
+    def cut_at(self, commits: Iterable[bytes]) -> None:
+        """Have git take these commits for the first ones, as it does in a shallow clone."""
+        listed = self.cuts + as_lines(commits)
+        self._scratch = TemporaryDirectory(prefix="compactaudit-")
+        self._shallow_file = Path(self._scratch.name, "shallow")
+        self._shallow_file.write_bytes(listed)
+        self._git.update_environment(GIT_SHALLOW_FILE=str(self._shallow_file))
 
     def _start(self, arguments: Iterable[str], stdin: BinaryIO | int) -> Any:
         settings = [word for setting in _SETTINGS for word in ("-c", setting)]
@@ -78,7 +95,7 @@ class Git:
 
     def sizes(self, objects: Iterable[bytes]) -> dict[bytes, int]:
         """The size of each of these objects that exists."""
-        listed = b"".join(name + b"\n" for name in objects)
+        listed = as_lines(objects)
         output = self.run("cat-file", "--batch-check", "--buffer", given=listed, tolerant=True) if listed else b""
         return {row[0]: int(row[2]) for row in map(bytes.split, output.splitlines()) if len(row) == 3}
 
@@ -108,6 +125,11 @@ class Git:
                 self._reader.stdin.close()
             self._reader.proc.wait()
             self._reader = None
+
+
+def as_lines(names: Iterable[bytes]) -> bytes:
+    """Object names as git reads them."""
+    return b"".join([name + b"\n" for name in names])
 
 
 def _drain(pipe: IO[bytes]) -> Callable[[], bytes]:

@@ -34,6 +34,7 @@ class GitSearch:
 
     def look(self, queries: Sequence[Query], progress: Progress) -> Iterator[Finding]:
         """A finding for each query. They come in order of their moments, all of which have a time."""
+        ranks = self._index.ranks
         for start in range(0, len(queries), _QUERIES_AT_ONCE):
             progress("Searching git history", start, len(queries))
             batch = queries[start : start + _QUERIES_AT_ONCE]
@@ -44,9 +45,9 @@ class GitSearch:
                 self._move_to(moment, moment.time)
                 finding, time = Finding(), moment.time.timestamp()
                 if not isinstance(wanted, Name):
-                    self._open(wanted, self._docs(for_statement(plans[wanted], postings)), time, finding)
+                    self._open(wanted, self._docs(for_statement(plans[wanted], postings, ranks)), time, finding)
                 elif not self._find_directly(wanted, time, finding):
-                    self._open(wanted, self._docs(for_name(plans[wanted], postings, self._near)), time, finding)
+                    self._open(wanted, self._docs(for_name(plans[wanted], postings, self._near, ranks)), time, finding)
                 yield finding
 
     def _move_to(self, moment: Moment, time: datetime) -> None:
