@@ -23,7 +23,7 @@ HASH = "3f2a9c1d8e7b6a5f4c3d2e1f0a9b8c7d6e5f4a3b"
         ("Read (https://example.com/a/b?c=1).", "https://example.com/a/b?c=1", "url"),
         ("This closes PR #482.", "#482", "reference"),
         ("It is tracked as SHOP-221.", "SHOP-221", "reference"),
-        ("We could add `tenacity`.", "tenacity", "concept"),
+        ("We could install ripgrep for the search.", "ripgrep", "concept"),
         ("请把retry_budget改成三。", "retry_budget", "identifier"),
         ("src/cart/totals.pyを見てください。", "src/cart/totals.py", "path"),
         ("retry_budget을 바꿔 주세요.", "retry_budget", "identifier"),
@@ -41,6 +41,7 @@ def test_each_kind_of_name_is_found(scene, said, name, kind):
     "said",
     [
         "Use one and/or the other, e.g. a read/write lock, i.e. the usual.",
+        "We ship the German and French pages on a Friday in September.",
         "It is a well-known, long-running problem. OK?",
         "That takes 1.5 seconds, costs $3.50, and ran on 2026-03-02 at 10:45.",
         "Let's do #2 first, then item #3.",

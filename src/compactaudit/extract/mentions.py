@@ -1,6 +1,7 @@
 """Walks a conversation and notes every place where a name is mentioned."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
@@ -57,7 +58,8 @@ def find_mentions(blocks: Sequence[Block], scope: Scope, cwds: Sequence[str]) ->
 def _passages(block: Block, scope: Scope, cwds: Sequence[str]) -> Iterator[Mention]:
     line, speaker, call = block.line, block.speaker, block.call
     if block.channel in (Channel.PROSE, Channel.CHOICE):
-        for part, pasted in split_pastes(block.text) if speaker is Speaker.USER else [(block.text, False)]:
+        text = unicodedata.normalize("NFC", block.text)
+        for part, pasted in split_pastes(text) if speaker is Speaker.USER else [(text, False)]:
             if not pasted:
                 for number, piece in enumerate(_FENCE.split(part) if "```" in part else [part]):
                     yield Mention(Setting.CODE if number % 2 else Setting.PROSE, line, speaker, piece)

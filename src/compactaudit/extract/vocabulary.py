@@ -41,6 +41,10 @@ FAMOUS = word_set("""
     ok oop openai os pdf php pip pm png posix pr prs python qa ram react readme rest ruby rust safari sdk sha sql ssh
     stderr stdin stdout svg tbd tcp tdd tldr todo todos ts typescript ubuntu ui unicode unix url urls usa utc utf-8
     uuid ux vs vscode vue vue.js windows wip xml yaml youtube
+    monday tuesday wednesday thursday friday saturday sunday christmas easter
+    january february april june july september october november december
+    african american arabic asia asian british canada chinese dutch europe european france french german germany hebrew
+    india italian japan japanese korean london portuguese russian spanish turkish
 """)
 
 AGENT_TOOLS = word_set("""

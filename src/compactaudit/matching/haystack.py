@@ -1,5 +1,6 @@
 """A text prepared for many searches."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cached_property
@@ -9,6 +10,7 @@ from compactaudit.matching.words import fold, is_unspaced
 from compactaudit.safety import clean, one_line
 
 _EXCERPT_LENGTH = 200
+_EMPHASIS = re.compile(r"_(?!\w)")
 
 
 class Match(NamedTuple):
@@ -46,9 +48,9 @@ class Haystack:
         start = text.find(needle) if needle else -1
         while start >= 0:
             end = start + len(needle)
-            if not (
-                _extends(needle[0], text[max(start - 2, 0) : start][::-1], joiners)
-                or _extends(needle[-1], text[end : end + 2], joiners)
+            before, after = text[max(start - 2, 0) : start][::-1], text[end : end + 2]
+            if not (_extends(needle[0], before, joiners) or _extends(needle[-1], after, joiners)) or (
+                before[:1] == "_" and _EMPHASIS.match(before) and _EMPHASIS.match(after)
             ):
                 yield start
             start = text.find(needle, start + 1)

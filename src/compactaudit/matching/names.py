@@ -244,7 +244,8 @@ def _find_reference(name: Name, haystack: Haystack, reach: Reach) -> Iterator[Ma
         before = haystack.lower[max(match.start - 16, 0) : match.start]
         colour_or_entity = before.endswith((": #", ":#", "&#")) and haystack.text.startswith(";", match.end)
         if re.search(r"(?:#|\b(?:pr|mr|issue|request)[ -]|/(?:pull|issues)/)$", before) and not colour_or_entity:
-            yield Match(match.start - before.endswith("#"), match.end, True)
+            exact = haystack.text.endswith(name.spellings, 0, match.end)
+            yield Match(match.start - before.endswith("#"), match.end, exact)
 
 
 def _find_path(name: Name, haystack: Haystack, reach: Reach) -> Iterator[Match]:
@@ -265,7 +266,7 @@ def _find_path(name: Name, haystack: Haystack, reach: Reach) -> Iterator[Match]:
         if (len(seen) >= n_needed and ends_with(name.full, seen)) or (
             ends_with(seen, own) and (len(own) > 1 or len(name.full) == 1)
         ):
-            yield Match(end - len(written), end, written in name.spellings or seen == own)
+            yield Match(end - len(written), end, any(written.endswith(each.rstrip("/")) for each in name.spellings))
 
 
 _FINDERS = {
