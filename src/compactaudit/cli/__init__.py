@@ -2,7 +2,6 @@
 
 import gc
 import io
-import os
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -58,8 +57,6 @@ def main(arguments: list[str] | None = None) -> None:
     gc.set_threshold(200_000, 20, 100)
     try:
         build_app(arguments[0] if arguments else "")(arguments, prog_name="compactaudit")
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         sys.exit(130)
     except (CompactAuditError, OSError) as error:

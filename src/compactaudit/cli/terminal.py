@@ -1,5 +1,6 @@
 """Results go to standard output or a file. Progress and warnings go to standard error."""
 
+import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -36,13 +37,8 @@ def emit(report: "str | RenderableType", output: Path | None = None, protect: It
 
     `protect` names the inputs, which are never written over.
     """
-    if output is None and isinstance(report, str):
-        # Documents are UTF-8 whatever the console's encoding is.
-        sys.stdout.flush()
-        sys.stdout.buffer.write(report.encode())
-        sys.stdout.buffer.flush()
-    elif output is None:
-        _draw(report, to_file=False)
+    if output is None:
+        _print(report)
     elif output.exists() and any(path.exists() and output.samefile(path) for path in protect):
         raise CompactAuditError(f"{output} is an input, and inputs are never changed. Pass another --output.")
     else:
@@ -51,6 +47,20 @@ def emit(report: "str | RenderableType", output: Path | None = None, protect: It
         except OSError as error:
             raise CompactAuditError(f"Cannot write {output}: {error.strerror}. Pass another --output.") from error
         say(f"Wrote {output}")
+
+
+def _print(report: "str | RenderableType") -> None:
+    try:
+        if isinstance(report, str):
+            # Documents are UTF-8 whatever the console's encoding is.
+            sys.stdout.flush()
+            sys.stdout.buffer.write(report.encode())
+            sys.stdout.buffer.flush()
+        else:
+            _draw(report, to_file=False)
+    except (BrokenPipeError, SystemExit):
+        # The reader has seen enough. Rich and Typer would exit with 1, which here means a finding.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _draw(report: "RenderableType", to_file: bool) -> str:
