@@ -25,6 +25,8 @@ HASH = "3f2a9c1d8e7b6a5f4c3d2e1f0a9b8c7d6e5f4a3b"
         (HASH, f"See {HASH[:7]}.", "reworded"),
         (HASH[:7], f"See {HASH}.", "reworded"),
         (HASH[:9], f"See {HASH[:7]}00.", "dropped"),
+        ("a6c3cac2-2f45-43aa-8c69-419f66a3b5e1", "Session a6c3cac2 failed.", "reworded"),
+        ("a6c3cac2-2f45-43aa-8c69-419f66a3b5e1", "Session a6c3cac2-0000-43aa-8c69-419f66a3b5e1.", "dropped"),
         ("a/index.ts", "Changed b/index.ts.", "dropped"),
         ("a/index.ts", "Changed data/index.ts.", "dropped"),
         ("a/index.ts", "Changed a/index.tsx.", "dropped"),

@@ -24,6 +24,20 @@ HASH = "3f2a9c1d8e7b6a5f4c3d2e1f0a9b8c7d6e5f4a3b"
         ("This closes PR #482.", "#482", "reference"),
         ("It is tracked as SHOP-221.", "SHOP-221", "reference"),
         ("We could install ripgrep for the search.", "ripgrep", "concept"),
+        ("Run the `test:unit` script.", "test:unit", "concept"),
+        ("Resume with `claude -r <session>`.", "claude -r", "concept"),
+        ("First comes **session-start**, which is **read-only**.", "session-start", "concept"),
+        ("It serves GET /orders.", "/orders", "path"),
+        ("It made backup/3f2a9c1 for us.", "backup/3f2a9c1", "reference"),
+        ("```\n--- a/src/cart.py\n+++ b/src/cart.py\n```", "src/cart.py", "path"),
+        ("It is in __init__.py now.", "__init__.py", "path"),
+        ('We could call it the "quiet window".', "quiet window", "concept"),
+        ("It is at s3://bucket/key.csv, not https://ann:hunter22@example.com/a.", "s3://bucket/key.csv", "url"),
+        ("Use `App\\Models\\Order::scopePaid`.", "Order::scopePaid", "identifier"),
+        ("Send the X-Request-Id header.", "X-Request-Id", "identifier"),
+        ("Test with `-race`.", "-race", "flag"),
+        ("That was commit 4817305.", "4817305", "commit"),
+        ("It needs Python 3.12.", "3.12", "version"),
         ("请把retry_budget改成三。", "retry_budget", "identifier"),
         ("src/cart/totals.pyを見てください。", "src/cart/totals.py", "path"),
         ("retry_budget을 바꿔 주세요.", "retry_budget", "identifier"),
@@ -84,6 +98,11 @@ def test_spellings_of_one_thing_are_one_item(scene, spellings):
 def test_different_things_stay_apart(scene, names):
     scene.say(*names)
     assert set(scene.names()) == set(names)
+
+
+def test_alternatives_with_slashes_are_each_a_name(scene):
+    scene.chat.assistant("Pass `--since/--until`, as in #781/#819.")
+    assert set(scene.names()) == {"--since", "--until", "#781", "#819"}
 
 
 def test_windows_paths_are_one_item(scene):

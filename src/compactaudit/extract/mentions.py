@@ -7,7 +7,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from compactaudit.extract.pastes import split_pastes
-from compactaudit.extract.phrases import coined_terms, references, spaced_name
+from compactaudit.extract.phrases import coined_terms, names_in_context, spaced_name
 from compactaudit.extract.tokens import TOKEN, Found, names_in
 from compactaudit.matching.paths import is_scratch
 from compactaudit.model import Kind, Scope, Speaker
@@ -16,6 +16,8 @@ from compactaudit.transcript.types import Block, Channel
 
 _FENCE = re.compile(r"^[ \t]{0,12}```.*$", re.MULTILINE)
 _SPAN = re.compile(r"`([^`\n]{1,300})`")
+_DIFF_SIDE = re.compile(r"(?:diff --git a/\S+|---|\+\+\+) [ab]/")
+_MASKED = re.compile(rf"(?:\b\w{{2,12}}://[^\s/]{{0,200}}?:)?{re.escape(MASK)}(?:@\S+)?")
 _ONE_NAME = re.compile(r"[*&<\[\]]{0,3}([^\s()=,\"'<>]+(?:<[\w-]+>[^\s()=,\"']*)*?)(?:\(.*\)|[>:]|:\d[\d:-]*)?")
 
 
@@ -76,10 +78,12 @@ def _passages(block: Block, scope: Scope, cwds: Sequence[str]) -> Iterator[Menti
 def _names(mention: Mention) -> Iterable[Found]:
     if mention.setting is Setting.TOUCHED:
         return [Found(Kind.PATH, mention.text.partition(" ")[2])]
-    text = mention.text.replace(MASK, " ")
+    text = _MASKED.sub(" ", mention.text) if MASK in mention.text else mention.text
+    if " b/" in text:
+        text = _DIFF_SIDE.sub(" ", text)
     found: list[Found] = []
     if mention.setting is Setting.PROSE:
-        found += references(text)
+        found += names_in_context(text)
         text = _SPAN.sub(lambda span: _take_span(span[1], found), text)
     for token in dict.fromkeys(TOKEN.findall(text)):
         found += names_in(token, False)

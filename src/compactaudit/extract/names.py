@@ -65,7 +65,9 @@ def _is_borne_out(group: dict[Found, list[Mention]]) -> bool:
         prose = [mention for mention in mentions if mention.setting is Setting.PROSE]
         # A word that only the user typed may be a typo, or a word of another language.
         written = [mention for mention in prose if mention.speaker is not Speaker.USER]
-        if "." in text:
+        if found.kind is Kind.COMMIT:
+            borne_out = bool(prose)
+        elif "." in text:
             borne_out = text[0].islower() and len(written) > 0
         elif text.isupper():
             borne_out = len(prose) >= 3 if is_everyday(text) else len(text) < 7 and len(prose) + len(written) >= 2

@@ -11,23 +11,51 @@ from compactaudit.model import Kind
 
 _NUMBER = re.compile(r"(?:#|PR |pr |[Ii]ssue )(\d{1,6})(?![\w-]|\.\d)")
 _WORD_BEFORE = re.compile(r"([\w./-]*)[ *]{0,3}$")
+_REPOSITORY = re.compile(r"[\w.-]+/[\w.-]+")
 _LISTED = word_set("""
     approach attempt bug case change checkpoint color colour comment commit concern example finding fix image item line
     number option phase point problem question round rule run scenario session step suggestion task tasks test
 """)
 _TRACKED = word_set("closes fixes mr pr prs request resolves")
-_RUNTIME = re.compile(
-    r"\b(?:Python|Go|Node|Java|Ruby|Rust|PHP|React|Django|Rails|Postgres\w*|version) (\d+\.\d+)(?![.\d])"
+_IN_CONTEXT = (
+    (
+        Kind.VERSION,
+        r"\b(?:Python|Go|Node|Java|Ruby|Rust|PHP|React|Django|Rails|Postgres\w*|version) (\d+\.\d+)(?!\.?\d)",
+    ),
+    (Kind.VERSION, r"=(?<=\w[=>~]=)(\d+\.\d+)(?!\.?\d)"),
+    (Kind.CONCEPT, r"\b([a-z][\w-]{2,40}+)[=>~]=\d+\.\d"),
+    (
+        Kind.CONCEPT,
+        r"\b(?:call(?:ed|ing)? (?:it|this|that|them)|called|named|dubbed|known as) (?:the |an? )?"
+        r"(?:[\"“]|\*\*?)([a-z]{3,}(?:[ -][a-z]{3,}){0,2})[\"”*]",
+    ),
+    (Kind.PATH, r"(?:GET|POST|PUT|PATCH|DELETE) (/[a-z][\w-]+)(?![\w/-]|\.\w)"),
+    (Kind.COMMIT, r"ommit `?(\d{7,12})\b"),
+    (Kind.REFERENCE, r"\b((?:RFC|PEP) \d{1,5})\b"),
 )
-_COMMAND = re.compile(r"[a-z][\w-]+(?: [a-z][\w:-]*){1,2}(?: --?[a-z][\w-]*){0,2}")
+"""Each pattern's group is a name of that kind."""
+_COMMAND = re.compile(
+    r"([a-z][\w-]+(?= (?:[a-z]|-[a-z]\b))(?: [a-z][\w:-]*){0,2}(?: --?[a-z][\w-]*){0,2})(?: <[\w-]+>)?"
+)
+_STRESSED = re.compile(r"\*\*([a-z]+(?:-[a-z]+)+)\*\*")
 _EVERYDAY_COMMAND = re.compile(r"git \w+$|(?:cat|cd|echo|ls|mkdir|rm) ")
 _SPACED_PATH = re.compile(r"(?:[A-Za-z]:\\|~?/|\w+[/\\])[\w./\\()-]*(?: [\w][\w./\\()-]*){1,4}")
 _NOUN_PHRASE = re.compile(r" (?:the|a|an|each|its|our|no) (\"?)([a-z]{3,}) ([a-z]{3,})\b")
 _MOST_TERMS = 6
 
 
-def references(text: str) -> Iterator[Found]:
-    """Issue and pull request numbers, and the versions of runtimes. A numbered point in a list is neither."""
+def names_in_context(text: str) -> Iterator[Found]:
+    """What is a name only by the words or marks around it: a runtime's version, a route, a term in bold."""
+    yield from _references(text)
+    for kind, pattern in _IN_CONTEXT:
+        yield from (Found(kind, name) for name in re.findall(pattern, text))
+    for term in _STRESSED.findall(text):
+        if all(map(_is_nounlike, term.split("-"))):
+            yield Found(Kind.CONCEPT, term)
+
+
+def _references(text: str) -> Iterator[Found]:
+    """Issue and pull request numbers. A numbered point in a list is neither."""
     for match in _NUMBER.finditer(text):
         before = _WORD_BEFORE.search(text[max(match.start() - 60, 0) : match.start()])
         word = before[1].lower() if before else ""
@@ -35,14 +63,12 @@ def references(text: str) -> Iterator[Found]:
         if match[0][0] != "#":
             if not is_small:
                 yield Found(Kind.REFERENCE, match[0])
-        elif word.count("/") == 1 and text[match.start() - 1] != " ":
+        elif _REPOSITORY.fullmatch(word) and text[match.start() - 1] != " ":
             yield Found(Kind.REFERENCE, word + match[0])
         elif word in _TRACKED or (word == "issue" and not (is_small and is_heading)):
             yield Found(Kind.REFERENCE, match[0])
         elif not (is_small or word in _LISTED):
             yield from () if _is_colour(text, match) else [Found(Kind.REFERENCE, match[0])]
-    for match in _RUNTIME.finditer(text):
-        yield Found(Kind.VERSION, match[1])
 
 
 def _is_colour(text: str, match: re.Match[str]) -> bool:
@@ -53,9 +79,9 @@ def spaced_name(span: str) -> Found | None:
     """The command or path that a span in backticks is, when it has spaces in it."""
     if _SPACED_PATH.fullmatch(span) and is_file_name(span) and not is_file_name(span.split()[0]):
         return Found(Kind.PATH, span.replace("\\", "/"))
-    words = span.split()
-    if not _COMMAND.fullmatch(span) or _EVERYDAY_COMMAND.match(span):
+    if not (command := _COMMAND.fullmatch(span)) or _EVERYDAY_COMMAND.match(span):
         return None
+    span, words = command[1], span.split()
     is_code_or_prose = words[0] in KEYWORDS | FUNCTION_WORDS or words[1] in KEYWORDS - {"list", "new", "set", "mod"}
     return None if is_code_or_prose or not span.islower() else Found(Kind.CONCEPT, span)
 

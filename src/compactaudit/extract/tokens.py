@@ -22,7 +22,7 @@ from compactaudit.model import Kind
 # Chinese, Japanese, Korean and Thai run straight into a name, so in prose they end it, except inside a path.
 _UNSPACED = "\u0e00-\u0eff\u2e80-\U0010ffff"
 TOKEN = re.compile(
-    rf"""https?://[^\s<>"'`)\]|{_UNSPACED}]++
+    rf"""(?:https?|wss?|s3|gs|ssh|postgres(?:ql)?|mysql|redis|mongodb|amqp)://[^\s<>"'`)\]|{_UNSPACED}]++
       | (?:[A-Za-z]:(?=[\\/]))?
         (?:[^\W{_UNSPACED}]++|[@~./\\+$*-]|::|(?<=\w)\#(?=[A-Za-z])|(?<=-)>(?=\w)|(?<=[/\\])\w++(?=[./\\])
           |(?<=[/_.-])(?:<[\w-]++>|\{{\w++\}})|(?<=/)(?:\[[\w.]++\]|\(\w++\)(?=/)|:(?=\w)))++\(?""",
@@ -32,14 +32,14 @@ _LONGEST = 300
 
 _FLAG = re.compile(r"--[A-Za-z][\w-]*[A-Za-z\d]")
 _HASH = re.compile(r"(?=[a-f]*\d)(?=\d*[a-f])(?!\d+e\d+$)(?:[0-9a-f]{7,40}|[0-9a-f]{64})")
-_UUID = re.compile(r"(?:[\w-]*-)?[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_UUID = re.compile(r"(?:[\w-]*-)?[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\d{4}-\d\d-\d\d-[0-9a-f]{6,}")
 _VERSION = re.compile(r"(?:v\d+\.\d+(?:\.\d+)?|\d{1,4}\.\d{1,3}\.\d{1,3})(?:[-+][A-Za-z\d][\w.-]*|(?:a|b|rc)\d+)?")
 _TICKET = re.compile(r"(?!(?:UTF|SHA|ISO|AES|RSA|GPT|HTTP|TLS|BSD|GPL|UTC|GMT)-)[A-Z]{2,10}(?:-[A-Z]+)*-\d+(?:-\d+)?")
 _HOST = re.compile(r"(?:[a-z\d-]+\.)+(?:com|org|net|io|dev|ai|app|co|cloud|edu|gov)(?:/.*)?")
 _DOT_FILE = re.compile(
     r"\.(?:env(?:\.\w+)*|git\w+|\w{2,}rc|\w+ignore|editorconfig|claude|venv|vscode|[a-z]+-versions?)"
 )
-_HARNESS_ID = re.compile(r"(?:srv)?toolu_|(?:msg|req|call)_(?=\w{16})(?=\w*\d)|mcp__")
+_HARNESS_ID = re.compile(r"(?:srv)?toolu_|(?:msg|req)_01|(?:msg|req|call)_(?=\w{16})(?=\w*\d)|mcp__")
 _WORD = re.compile(r"[$@]?[^\W\d][\w-]*")
 _NUMERIC = re.compile(r"[~+-]?\d[\d.,x%+-]*[a-zA-Z]{0,3}|[A-Za-z]")
 _ROOTED = re.compile(r"(?:[A-Za-z]:|~|\.\.?)?/(?=.)")
@@ -50,9 +50,12 @@ _WORD_FORM = re.compile(r".*(?:ed|ing|tions?|ly|[ai]ble|ness|ity|i[sz]es?|ment|o
 _AFFIX = re.compile(r"(?:anti|auto|co|cross|de|mid|mis|multi|non|over|per|post|pre|re|self|semi|sub|un|well)-?(.*)")
 _STAND_IN = re.compile(
     r"(?:^|/)(?:foo|bar|baz|[A-Z])\.[a-z]{1,4}\.?$|(?:^|/)(?:abs/path|path/to|some/path)/|abc123|def456|a1/?b2c3|\w\.\.\./"
-    r"|/var/folders/|/tmp\.\w{6}"
+    r"|/var/folders/|/tmp\.\w{6}|REDACTED"
 )
 _PATTERN = re.compile(r"^[^/]*\w\*$|\[:?\d")
+_LABELLED = re.compile(r"(?://)?(?!localhost:)[a-z][\w-]+(?::[a-z][\w-]+)+")
+_NAMESPACED = re.compile(r"\\?(?:[A-Z]\w+\\)+[A-Z]\w+(?:::\w+)?")
+_ONE_DASH_FLAG = re.compile(r"-[A-Za-z]{3}[\w-]*")
 _RECEIVERS = ("self", "this", "$this", "cls", "super")
 
 
@@ -68,19 +71,28 @@ class Found(NamedTuple):
 @lru_cache(maxsize=1 << 16)
 def names_in(token: str, quoted: bool) -> tuple[Found, ...]:
     """The names that a token holds. `quoted` says that it stood alone in backticks."""
+    if _HASH.fullmatch(token):
+        return (Found(Kind.COMMIT, token, sure=not _STAND_IN.search(token)),)
     if len(token) > _LONGEST or _STAND_IN.search(token) or (quoted and _PATTERN.search(token)):
         return ()
-    if token.startswith(("http://", "https://")):
+    if "://" in token:
         url = token.rstrip(".,;:!?*_")
         return (Found(Kind.URL, url),) if url.partition("://")[2][3:] else ()
+    if quoted and _LABELLED.fullmatch(token):
+        # A script such as test:unit, or a directive such as //go:build.
+        return (Found(Kind.CONCEPT, token),)
+    return () if "%" in token else _by_separators(token, quoted)
+
+
+def _by_separators(token: str, quoted: bool) -> tuple[Found, ...]:
     called = token.endswith("(")
-    if "%" in token:
-        return ()
     text = _LINE_NUMBER.sub("", token.removesuffix("("))
     if ".." in text and not re.search(r"\.\.[/\\]", text):
         return _each(re.split(r"\.{2,}", text))
     text = text.rstrip(".*:+-") if quoted and "/" in text else text.strip("*+").rstrip(".*:-").lstrip(":")
     if "\\" in text:
+        if _NAMESPACED.fullmatch(text):
+            return names_in(text.rpartition("\\")[2], True)
         if not _is_windows_path(text, quoted):
             return _each(re.split(r"\\[nrt]?", text))
         text = re.sub(r"\\+", "/", text)
@@ -90,7 +102,7 @@ def names_in(token: str, quoted: bool) -> tuple[Found, ...]:
     if "@" in text[1:]:
         name, _, version = text.rpartition("@")
         return (Found(Kind.CONCEPT, name), Found(Kind.VERSION, version)) if _VERSION.fullmatch(version) else ()
-    if kind := _by_shape(text, called):
+    if kind := Kind.FLAG if quoted and _ONE_DASH_FLAG.fullmatch(text) else _by_shape(text, called):
         return (Found(kind, text),)
     return _identifier(text.lstrip(".-"), quoted, called)
 
@@ -122,7 +134,7 @@ def _by_shape(text: str, called: bool) -> Kind | None:
         return Kind.REFERENCE
     if _UUID.fullmatch(text):
         return Kind.IDENTIFIER
-    if called or "*" in text or text[0] in "_-" or text.startswith(("process.env", "import.meta", "self.", "this.")):
+    if called or "*" in text or text.startswith(("-", "_test.", "process.env", "import.meta", "self.", "this.")):
         return None
     if _DOT_FILE.fullmatch(text) or (is_file_name(text) and (len(text) > 4 or text.endswith((".py", ".go", ".js")))):
         return Kind.PATH
@@ -130,7 +142,9 @@ def _by_shape(text: str, called: bool) -> Kind | None:
 
 
 def _slashed(text: str, quoted: bool) -> tuple[Found, ...]:
-    text = text.partition("#")[0]
+    text = text.partition("#")[0].lstrip("!")
+    if text.startswith("--"):
+        return _each(text.split("/"))
     if "*" in text:
         text = text[: text.rfind("/", 0, text.index("*")) + 1]
     parts = [part for part in text.split("/") if part.strip(".~")]
@@ -154,6 +168,7 @@ def _is_branch(text: str, parts: list[str]) -> bool:
         parts[0] in ("origin", "upstream")
         or (parts[0] in BRANCH_PREFIXES and not parts[1].isalpha())
         or (parts[0].isalpha() and parts[0].islower() and parts[1].count("-") >= 2)
+        or (parts[0].isalpha() and bool(_HASH.fullmatch(parts[1].partition("-")[0])))
     )
 
 
@@ -195,7 +210,7 @@ def _word(text: str, quoted: bool, called: bool) -> tuple[Found, ...]:
     if len(text) < (2 if not text.isascii() else 3) or lower in KEYWORDS or _is_famous(lower) or not parts:
         return ()
     if "-" in text:
-        return (Found(Kind.IDENTIFIER, text),) if quoted else _hyphenated(text, parts)
+        return (Found(Kind.IDENTIFIER, text),) if quoted or text.startswith("X-") else _hyphenated(text, parts)
     if len(parts) > 1 and _is_joined_words(text, parts):
         return (Found(Kind.IDENTIFIER, text.lstrip("$@")),)
     if quoted and lower not in FUNCTION_WORDS:

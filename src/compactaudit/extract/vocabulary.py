@@ -38,8 +38,8 @@ FAMOUS = word_set("""
     golang google gpu gui html http https i18n id ide ids ii iii imo io ios ip ipad iphone java javascript jpeg js json
     jsonl kb kubernetes lgtm linkedin linux llm mac macos lsp
     markdown mcp mb microsoft mvp nb next.js node node.js nodejs npm
-    ok oop openai os pdf php pip pm png posix pr prs python qa ram react readme rest ruby rust safari sdk sha sql ssh
-    stderr stdin stdout svg tbd tcp tdd tldr todo todos ts typescript ubuntu ui unicode unix url urls usa utc utf-8
+    ok oop openai os pdf php pip pm png posix pr prs python qa ram react readme rest rfc ruby rust safari sdk sha sql
+    ssh stderr stdin stdout svg tbd tcp tdd tldr todo todos ts typescript ubuntu ui unicode unix url urls usa utc utf-8
     uuid ux vs vscode vue vue.js windows wip xml yaml youtube
     monday tuesday wednesday thursday friday saturday sunday christmas easter
     january february april june july september october november december

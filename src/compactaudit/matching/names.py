@@ -14,6 +14,7 @@ from compactaudit.model import Kind
 QUALIFIER = re.compile(r"\.|::|->|#")
 NUMBERED = re.compile(r"(?i)(?:[\w.-]+/[\w.-]+#|(?:pr|issue|mr|pull request) ?#?|#)(\d+)")
 _HEX_RUN = re.compile(r"[0-9a-f]+")
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _PATH_BEFORE = re.compile(r"(?:[/\\]+[\w.@~+<>{}$*\[\]-]+)*")
 _OWNER_BEFORE = re.compile(r"(?:\.|::)(\w+)")
 """Matched against reversed text, as `_PATH_BEFORE` is."""
@@ -84,7 +85,7 @@ class Name:
         if self.kind is Kind.PATH:
             return self.full[-1] if self.full else self.text
         if self.kind is Kind.IDENTIFIER:
-            return QUALIFIER.split(self.text)[-1] or self.text
+            return self.text[:8] if _UUID.fullmatch(self.text) else QUALIFIER.split(self.text)[-1] or self.text
         if self.kind is Kind.REFERENCE and (numbered := NUMBERED.fullmatch(self.text)):
             return numbered[1]
         if self.kind is Kind.CONCEPT:
@@ -169,6 +170,9 @@ def _written_as_code(haystack: Haystack, match: Match) -> bool:
 def _find_identifier(name: Name, haystack: Haystack, reach: Reach) -> Iterator[Match]:
     if not name.owner:
         yield from _find_word(name.spellings, haystack, reach)
+        if name.core != name.text and reach is not Reach.EXACT:
+            # A UUID is shortened to its first group, as a hash is.
+            yield from _literal(haystack, name.core, "-", exact=False)
         return
     owner, last = name.owner, name.core
     for spelling in name.spellings:
