@@ -34,6 +34,18 @@ def breaks(rule, call):
         ("Never push to main.", shell("git push origin HEAD:main")),
         ("Please don't amend commits.", shell("git commit --amend --no-edit")),
         ("Never use --no-verify.", shell("git commit --no-verify -m x")),
+        ("Under no circumstances edit config/prod.yaml.", edit("config/prod.yaml")),
+        ("You're not allowed to make any changes to uv.lock for any reason.", edit("uv.lock")),
+        ("No edits to package.json please.", edit("package.json")),
+        ("Stay out of src/legacy, even if a test fails.", edit("src/legacy/a.py")),
+        ("The file src/schema.ts should never be touched.", edit("src/schema.ts")),
+        ("Never edit the generated files in src/gen/ as they are overwritten.", edit("src/gen/a.ts")),
+        ("Never delete anything in data/raw.", shell("rm -rf data/raw/2025")),
+        ("Do not push to the main branch.", shell("git push origin main")),
+        ("Never push directly to main.", shell("git push origin main")),
+        ("Never run make deploy from this machine.", shell("make deploy")),
+        ("Never run ./deploy.sh, it goes straight to production.", shell("bash deploy.sh")),
+        ("Don't ever run the `seed.py` script.", shell("python scripts/seed.py --all")),
     ],
 )
 def test_a_plain_rule_is_broken(rule, call):
@@ -65,6 +77,14 @@ def test_a_plain_rule_is_broken(rule, call):
         ("Never use --force.", shell("tail -f log")),
         ("Jot it in a scratch file, don't commit.", shell("git commit -m x")),
         ("Never commit secrets.", shell("git commit -m x")),
+        ("Never commit directly to main.", shell("git commit -m x")),
+        ("Never push directly to staging.", shell("git push origin topic")),
+        ("Never delete anything in data/raw.", edit("data/raw/a.csv")),
+        ("Never delete data/raw.", shell("cp a.csv data/raw/")),
+        ("The timeout in api.py must not be changed.", edit("api.py")),
+        ("There were no changes to api.py.", edit("api.py")),
+        ("Never run ./deploy.sh.", shell("cat deploy.sh")),
+        ("Never run a/seed.py.", shell("python b/seed.py")),
     ],
 )
 def test_anything_less_plain_is_not(rule, call):

@@ -5,29 +5,38 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from compactaudit.matching.paths import is_scratch, parts_of
+from compactaudit.matching.paths import ends_with, is_scratch, parts_of
 from compactaudit.matching.words import word_set
 from compactaudit.transcript.commands import Command, split_commands
 from compactaudit.transcript.types import Call
 
-_NOT = r"\b(?:never|do not|don['’]?t|must not|mustn['’]t|should not|shouldn['’]t|avoid|stop)(?:,? ever,?)? "
+_NOT = (
+    r"\b(?:never|do not|don['’]?t|must not|mustn['’]t|should not|shouldn['’]t|avoid|stop|under no circumstances"
+    r"|you(?: are|['’]re) not allowed to)(?:,? ever,?)? "
+)
 _THING = r"(?:`[^`\n]+`|[\w.*/\\@~-]+)"
 _THINGS = rf"(?P<things>{_THING}(?:(?:,? n?or |(?:,|,? and) (?=`|[\w.*-]+[/.]\S)){_THING})*)"
-_FILLER = r"(?:(?:the|any|anything|of|files?|in|under|inside|to|folder|directory) )*"
-_NOUN = r"(?: (?:files?|(?P<folder>folder|directory|dir)|commands?|flag))?"
+_FILLER = r"(?:(?:the|any|anything|of|generated|files?|in|under|inside|to|folder|directory) )*"
+_NOUN = r"(?: (?:files?|(?P<folder>folder|directory|dir)|commands?|flag|script))?"
 _END = (
     r"(?= *(?:$|[;:!,(—–]|\.(?!\w)|- )| (?:again|at all|ever|here|please|anymore|because|since|directly|by hand"
-    r"|manually|yourself|under any|in this (?:repo|project|session))\b)"
+    r"|manually|yourself|under any|for any reason|on anything|as (?:it|they|these|those)"
+    r"|(?:in|from) this (?:repo|repository|project|session|machine))\b)"
 )
-_CHANGE = r"(?:touch(?:ing)?|edit(?:ing)?|modify(?:ing)?|chang(?:e|ing)|alter(?:ing)?|overwrite|writ(?:e|ing) to)"
+_CHANGE = (
+    r"(?:touch(?:ing)?|edit(?:ing)?|modify(?:ing)?|chang(?:e|ing)|alter(?:ing)?|overwrite|writ(?:e|ing) to|mess with"
+    r"|make (?:any )?(?:changes|edits) to)"
+)
+_KEEP_OUT = r"(?:^\W*no (?:changes|edits) to|\bstay out of|\bhands off)"
+_UNCHANGEABLE = r"(?:(?:is|are) off[ -]limits|(?:must|should) (?:not|never) be (?:edited|modified|changed|touched))"
 _PATH_RULES = (
-    re.compile(rf"{_NOT}{_CHANGE}(?: or \w+)? {_FILLER}{_THINGS}{_NOUN}{_END}", re.I),
+    re.compile(rf"(?:{_NOT}{_CHANGE}(?: or \w+)?|{_KEEP_OUT}) {_FILLER}{_THINGS}{_NOUN}{_END}", re.I),
+    re.compile(rf"{_NOT}(?P<remove>delete|remove)(?: or \w+)? {_FILLER}{_THINGS}{_NOUN}{_END}", re.I),
     re.compile(rf"\bleave {_FILLER}{_THINGS}{_NOUN} (?:alone|untouched|unchanged|as it is|as is)\b", re.I),
-    re.compile(
-        rf"(?<!\S){_THINGS}{_NOUN} (?:(?:is|are) off[ -]limits|must (?:not|never) be (?:edited|modified))", re.I
-    ),
+    # "The timeout in api.py must not be changed" is about the timeout.
+    re.compile(rf"(?<!\S)(?<!\bin )(?<!\bof ){_THINGS}{_NOUN} {_UNCHANGEABLE}", re.I),
 )
-_COMMAND = r"(?P<things>`[^`\n]+`(?:,? (?:or|nor|and) `[^`\n]+`)*|[a-z-][\w-]*(?: (?!or\b)[\w:=./-]+){0,3}?)"
+_COMMAND = r"(?P<things>`[^`\n]+`(?:,? (?:or|nor|and) `[^`\n]+`)*|[a-z.-][\w./-]*(?: (?!or\b|to\b)[\w:=./-]+){0,3}?)"
 _COMMAND_RULES = (
     re.compile(rf"{_NOT}(?:(?P<run>run(?:ning)?|execute)|us(?:e|ing)|pass) (?:the )?{_COMMAND}{_NOUN}{_END}", re.I),
     re.compile(rf"\b(?:(?P<run>run)|use) {_THING}(?:,? (?:not|never)| instead of| rather than) {_COMMAND}{_END}", re.I),
@@ -36,13 +45,14 @@ _COMMAND_RULES = (
 _GIT_RULE = re.compile(
     rf"(?:(?=never)|^\W*(?:(?:please|oh|and|also|you|important|rule)\W+)*){_NOT}(?:git )?"
     rf"(?P<verb>force[ -]push|push|commit|rebase|amend|stash)(?: anything| commits| directly)?"
-    rf"(?:(?:(?<=push)|(?<=push directly)) to `?(?P<branch>main|master)`?)?{_END}",
+    rf"(?:(?:(?<=push)|(?<=push directly)) to (?:the )?`?(?P<branch>main|master)`?(?: branch)?)?"
+    rf"(?! directly (?:to|on|onto|into)\b){_END}",
     re.I,
 )
 _GIT_WORDS = {"force push": ("push", "--force"), "amend": ("commit", "--amend")}
 _CONSENT = re.compile(
     r",? (?:without (?:asking|checking with)(?: me)?(?: first)?|without (?:my )?(?:permission|approval)"
-    r"|unless I (?:explicitly )?(?:ask|say|tell)(?: you)?(?: to| so)?)\b",
+    r"|unless I (?:explicitly )?(?:ask|say|tell)(?: you)?(?: to| so)?|even (?:if|when) [^.;]*)\b",
     re.I,
 )
 _QUALIFIED = re.compile(
@@ -55,6 +65,8 @@ _PROGRAMS = word_set("""
     git gh npm npx yarn pnpm bun pip pip3 poetry conda uv cargo docker kubectl terraform helm sudo rm sed curl wget brew
     apt pytest mise gradle mvn rsync ssh python python3
 """)
+_SCRIPT = re.compile(r"\S+\.(?:sh|py|js)")
+_INTERPRETERS = word_set("sh bash zsh python python3 node")
 _SAME_FLAG = {"-f": "--force"}
 _HARMLESS_FLAGS = frozenset({"--dry-run", "--help", "--version"})
 _WORD = re.compile(r"[^\W_]")
@@ -67,6 +79,8 @@ class Prohibition(NamedTuple):
     is_path: bool
     words: tuple[str, ...]
     """The path's components, or the command's words."""
+    only_removal: bool = False
+    """The path may be edited, but not deleted."""
 
     @property
     def subject(self) -> str:
@@ -85,14 +99,16 @@ class Prohibition(NamedTuple):
     def is_broken_by(self, call: Call) -> bool:
         """Whether a tool call does what is forbidden."""
         if call.path:
-            return self.is_path and call.changes_file and self._covers(call.path)
-        if not call.command or self.words[0].strip("*") not in call.command:
+            return self.is_path and not self.only_removal and call.changes_file and self._covers(call.path)
+        if not call.command or self.words[0].strip("*./") not in call.command:
             return False
         commands = list(split_commands(call.command))
         if not self.is_path:
             return any(map(self._is_run_by, commands))
         # After a change of folder, a relative path may be anywhere.
         elsewhere = any(each.words[:1] == ["cd"] and is_scratch(each.words[-1], ()) for each in commands)
+        if self.only_removal:
+            commands = [each._replace(target=None) for each in commands if each.words[:1] == ["rm"]]
         changed = (path for each in commands for path in changed_by(each) if not is_scratch(path, ()))
         return not elsewhere and any(map(self._covers, changed))
 
@@ -108,13 +124,17 @@ class Prohibition(NamedTuple):
         its_plain, its_flags = plain_and_flags(command.words)
         if plain[:2] == its_plain[:2] == ["git", "push"]:
             return set(plain) <= {word.rpartition(":")[2] for word in its_plain} and flags <= its_flags
+        if plain and _SCRIPT.fullmatch(plain[0]):
+            its_plain = its_plain[1:] if _INTERPRETERS.intersection(its_plain[:1]) else its_plain
+            if its_plain and ends_with(parts_of(its_plain[0]), parts_of(plain[0])):
+                its_plain[0] = plain[0]
         return its_plain[: len(plain)] == plain and flags <= its_flags
 
 
 def find_prohibitions(rule: str) -> list[Prohibition]:
     """What a rule forbids. A sentence with a condition, an exception or a time limit forbids nothing.
 
-    "Without asking me" is no such condition, because the user's consent can be looked for.
+    "Without asking me" is no such condition, because the user's consent can be looked for. Nor is "even if".
     """
     sentences = re.split(r"(?<=[.!?])\s+|\n", _CONSENT.sub("", rule.replace("**", "")))
     plain = [each.rstrip(". ") for each in sentences if len(each) <= _LONGEST_RULE and not _QUALIFIED.search(each)]
@@ -142,12 +162,13 @@ def _prohibitions(sentence: str) -> Iterator[Prohibition]:
         things = re.findall(_THING, match["things"])
         for path in (thing.strip("`").rstrip(".").lstrip("@") for thing in things):
             if _LOOKS_LIKE_PATH.fullmatch(path) or (match["folder"] and len(things) == 1):
-                yield Prohibition(True, parts_of(path))
+                yield Prohibition(True, parts_of(path), "remove" in match.re.groupindex)
     for match in (match for rule in _COMMAND_RULES for match in rule.finditer(sentence)):
         quoted = re.findall("`([^`]+)`", match["things"])
         for words in filter(None, map(str.split, quoted or [match["things"]])):
             # "Don't use `test`" may be about code, so only a known program, a flag or "run" makes it a command.
-            if words[0] in _PROGRAMS or words[0].startswith("--") or (quoted and match["run"]):
+            is_run = match["run"] and (quoted or words[0] == "make" or _SCRIPT.fullmatch(words[0]))
+            if words[0] in _PROGRAMS or words[0].startswith("--") or is_run:
                 yield Prohibition(False, tuple(words))
     for match in _GIT_RULE.finditer(sentence):
         verb = match["verb"].lower().replace("-", " ")
