@@ -97,8 +97,9 @@ def test_neighbouring_words_are_kept_but_noise_is_not(chat, rescue):
         item("Never mind the weather.", line=2, label=Label.NOISE),
     )
     assert len(written) == 3
-    assert body(written[0])[:3] == [
+    assert body(written[0])[:4] == [
         "Discussed: We could add `tax_id` to orders.",
+        "Name: tax_id",
         "Said next: Or a table. Which one?",
         "The user's next message: No new column. Take the table. It exists already.",
     ]
@@ -113,7 +114,7 @@ def test_a_name_takes_its_verdict_from_the_statement_that_turned_it_down(chat, r
     chat.user(refusal)
     name = item("CircuitBreaker", Kind.IDENTIFIER, 1, Speaker.ASSISTANT, label=Label.DELIBERATION)
     written = rescue(replace(name, quote="One way is a `CircuitBreaker`."), item(refusal, line=3))
-    assert body(written[0])[1:] == ["Why: it would block live orders.", f"Rejected: {refusal}"]
+    assert body(written[0])[2:] == ["Why: it would block live orders.", f"Rejected: {refusal}"]
 
 
 def test_the_options_not_picked_are_rejected(chat, rescue, tmp_path):

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from compactaudit.model import LABELLABLE, Audit, Family, Item, Kind, Speaker
+from compactaudit.report.phrases import counted, line_numbers
 from compactaudit.rescue.quotes import inert
 from compactaudit.rescue.selection import Loss, losses
 from compactaudit.safety import one_line
@@ -29,6 +30,7 @@ _RELOADED = re.compile(r"(?:^|[/\\])(?:CLAUDE(?:\.local)?\.md|MEMORY\.md|\.claud
 _LIST_MARK = re.compile(r"^(?:[-*+#>]+|\d+[.)]) +")
 _LONGEST_QUOTE = 600
 _MOST_PLACES = 5
+_MOST_LINES = 3
 
 
 def write_brief(audits: Iterable[Audit]) -> str:
@@ -50,7 +52,7 @@ def _brief(quoted: Sequence[Loss], n_shown: int, places: Counter[str]) -> str:
     for item, _ in shown:
         sections[_LABELLED if item.label else _HEADINGS[item.kind]].append(_entry(item))
     sections["More is written down here (read it if you need it)"] = [
-        f"- {place}: {n} statement{'s' * (n > 1)}" for place, n in places.most_common(_MOST_PLACES)
+        f"- {place}: {counted(n, 'statement')}" for place, n in places.most_common(_MOST_PLACES)
     ]
     rules = [loss.item for loss in shown if loss.is_rule]
     sections["The rules as lines for CLAUDE.md"] = list(dict.fromkeys(map(_standing_line, rules)))
@@ -61,7 +63,7 @@ def _brief(quoted: Sequence[Loss], n_shown: int, places: Counter[str]) -> str:
 
 
 def _entry(item: Item) -> str:
-    line = f", line {max(item.lines)}" if item.lines else ""
+    line = f", {line_numbers(item.lines, _MOST_LINES)}" if item.lines else ""
     name = f"{_short(item.text, 120)}: " if item.family is Family.NAME else ""
     entry = [f'- {name}"{_short(_words(item))}" ({_WHO.get(item.speaker, "a tool")}{line})']
     if item.answers:

@@ -11,7 +11,7 @@ import yaml
 from compactaudit.matching.haystack import around
 from compactaudit.matching.paths import parts_of
 from compactaudit.model import Family, Kind, Session
-from compactaudit.rescue.quotes import COMMENT_MARK, inert, stamp
+from compactaudit.rescue.quotes import COMMENT_MARK, holds, inert, stamp
 from compactaudit.rescue.selection import Loss
 from compactaudit.rescue.testimony import Testimony
 from compactaudit.safety import clean
@@ -68,8 +68,12 @@ def _body(loss: Loss, testimony: Testimony) -> list[str]:
     reasons = [str(testimony.reason)] if testimony.reason else []
     if item.comment:
         reasons.append(f"{inert(' '.join(clean(item.comment).split()))} {COMMENT_MARK}")
+    said = testimony.said
+    # One sentence can hold several names, so a name's note says which it is about.
+    names = [each for each in (item.text, *item.spellings) if item.family is Family.NAME and holds(said.text, each)]
     return [
-        f"{lead}: {testimony.said}",
+        f"{lead}: {said}",
+        *(f"Name: {said._replace(text=name)}" for name in names[:1]),
         *(f"{relation}: {quote}" for relation, quote in testimony.context),
         *(f"Why: {reason}" for reason in reasons or [NO_REASON]),
         *(f"Rejected: {option}" for option in testimony.rejected or [NO_ALTERNATIVE]),
