@@ -60,7 +60,7 @@ def test_versions_are_compared_on_the_summary_alone(run, survey, chat, folder):
     assert [each["name"] for each in report["figures"]["version"]] == ["2.1.9", "2.1.200"]
     assert shares(report, "version", "2.1.200")["kept"]["part"] == 2
     table = run("survey", folder, "--format", "markdown").out.partition("## By Claude Code version")[2]
-    assert "| 2.1.9 | 1 | 3 | 1 33% | 33% |\n| 2.1.200 | 1 | 3 | 1 33% | 33% |" in table
+    assert "| 2.1.9 | 1 | 3 | 1 (33%) | 33% |\n| 2.1.200 | 1 | 3 | 1 (33%) | 33% |" in table
 
 
 def test_unchecked_items_are_never_lost(run, survey, chat, folder):

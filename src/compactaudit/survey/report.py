@@ -1,5 +1,6 @@
 """A survey in each format. Unless quotes are asked for, none holds a path, a title or any words of a conversation."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,6 +17,7 @@ from compactaudit.survey.rows import Row
 from compactaudit.survey.run import Survey
 
 _LONGEST_LABEL = 14
+_COUNT_AND_SHARE = re.compile(r"^([\d,]+) +(\S+%)$")
 
 
 def render(survey: Survey, format: Format, quotes: bool = False) -> str | Document:
@@ -94,6 +96,8 @@ def _markdown(survey: Survey, quotes: bool) -> str | Document:
 
 def _marked(cell: str, style: str) -> str:
     mark = {"bold": "**", "dim": "*"}.get(style, "") if cell else ""
+    # Markdown drops the spaces that set a count apart from its share.
+    cell = _COUNT_AND_SHARE.sub(r"\1 (\2)", cell)
     return mark + (cell if cell == "-" else markdown_text(cell)) + mark
 
 
