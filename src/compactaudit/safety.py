@@ -32,6 +32,10 @@ _ASSIGNMENT = re.compile(
         (?:(?P<quote>\\?["'`])(?P<quoted>[^\n"'`]{1,400}?)(?P=quote)|(?P<bare>[^\s"'`,;]{1,400}))""",
     re.VERBOSE | re.IGNORECASE,
 )
+_KEY_STARTS = AhoCorasick(
+    "pass _pass -pass pwd _pwd -pwd secret token credential key api access private auth account signing encryption".split()
+)
+"""Where `_ASSIGNMENT` is tried. Searching with it is twenty times slower."""
 _NOT_A_VALUE = re.compile(r"[$<{\[(%*&/~].*|[\w.]+[(\[].*|[A-Za-z_]+(?:\.[A-Za-z_]+)+\W*|https?://.*|\W+")
 _TYPE_OR_WORD = re.compile(
     r"(?i:str|string|none|null|nil|true|false|bool|required|optional|undefined|\w*password|the|not|use|must|\w{1,2})\W*"
@@ -73,7 +77,11 @@ def _is_secret(match: re.Match[str]) -> bool:
 
 def _mask_assignments(text: str) -> str:
     pieces, done, position = [], 0, 0
-    while match := _ASSIGNMENT.search(text, position):
+    for start in sorted(
+        [start for _, start, _ in _KEY_STARTS.find_matches_as_indexes(lowered(text), overlapping=True)]
+    ):
+        if start < position or not (match := _ASSIGNMENT.match(text, start)):
+            continue
         # A harmless value can itself be the next key, as in "the token secret=…".
         position = match.end("key")
         if _is_secret(match):
@@ -121,6 +129,11 @@ def clean(text: str) -> str:
     for number in sorted({_RULE_OF_HINT[hint] for hint, _, _ in found}):
         text = _RULES[number][1](text)
     return text
+
+
+def lowered(text: str) -> str:
+    """A text in lower case, with every character in its place."""
+    return text.replace("İ", "I").lower()
 
 
 def one_line(text: str, limit: int) -> str:

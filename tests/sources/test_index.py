@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from random import Random
@@ -84,13 +85,13 @@ def test_cached_and_uncached_answers_agree_after_any_steps(scene, seed):
 @pytest.mark.parametrize("damage", ["emptied", "junk", "cut", "a folder", "no folder"])
 def test_a_broken_index_changes_nothing(scene, damage):
     expected = scene.audit()
-    (file,) = cache_folder().iterdir()
+    (file,) = cache_folder().glob("*.sqlite")
     data = file.read_bytes()
     file.unlink()
     if damage == "a folder":
         file.mkdir()
     elif damage == "no folder":
-        file.parent.rmdir()
+        shutil.rmtree(file.parent)
         file.parent.touch()
     else:
         file.write_bytes({"emptied": b"", "junk": b"junk" * 999, "cut": data[: len(data) // 2]}[damage])
@@ -99,7 +100,7 @@ def test_a_broken_index_changes_nothing(scene, damage):
 
 def test_a_changed_byte_changes_nothing(scene):
     expected = scene.audit()
-    (file,) = cache_folder().iterdir()
+    (file,) = cache_folder().glob("*.sqlite")
     data = file.read_bytes()
     commit = scene.repo.git("rev-parse", "HEAD").encode()
     blob = scene.repo.git("rev-parse", "HEAD:a.py").encode()
@@ -111,7 +112,7 @@ def test_a_changed_byte_changes_nothing(scene):
 
 def test_it_is_private_and_holds_no_text_of_any_file(scene):
     scene.audit()
-    (file,) = cache_folder().iterdir()
+    (file,) = cache_folder().glob("*.sqlite")
     assert NAMES[0].encode() not in file.read_bytes()
     assert os.name == "nt" or file.stat().st_mode & 0o777 == 0o600
 

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from compactaudit.extract.pastes import split_pastes
@@ -85,9 +87,14 @@ def _names(mention: Mention) -> Iterable[Found]:
     if mention.setting is Setting.PROSE:
         found += names_in_context(text)
         text = _SPAN.sub(lambda span: _take_span(span[1], found), text)
-    for token in dict.fromkeys(TOKEN.findall(text)):
-        found += names_in(token, False)
+    found += chain.from_iterable(map(_names_in_run, text.split()))
     return found
+
+
+@lru_cache(maxsize=1 << 16)
+def _names_in_run(run: str) -> tuple[Found, ...]:
+    """Most runs of characters between spaces have been seen before."""
+    return tuple([found for token in TOKEN.findall(run) for found in names_in(token, False)])
 
 
 def _take_span(span: str, found: list[Found]) -> str:

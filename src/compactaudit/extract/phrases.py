@@ -17,23 +17,22 @@ _LISTED = word_set("""
     number option phase point problem question round rule run scenario session step suggestion task tasks test
 """)
 _TRACKED = word_set("closes fixes mr pr prs request resolves")
+_RUNTIMES = word_set("Django Go Java Node PHP Postgres PostgreSQL Python Rails React Ruby Rust version")
+_NAMING = r"(?:call(?:ed|ing)? (?:it|this|that|them)|called|named|dubbed|known as) (?:the |an? )?"
 _IN_CONTEXT = (
-    (
-        Kind.VERSION,
-        r"\b(?:Python|Go|Node|Java|Ruby|Rust|PHP|React|Django|Rails|Postgres\w*|version) (\d+\.\d+)(?!\.?\d)",
-    ),
-    (Kind.VERSION, r"=(?<=\w[=>~]=)(\d+\.\d+)(?!\.?\d)"),
-    (Kind.CONCEPT, r"\b([a-z][\w-]{2,40}+)[=>~]=\d+\.\d"),
+    (Kind.VERSION, _RUNTIMES, rf"\b(?:{'|'.join(sorted(_RUNTIMES))}) (\d+\.\d+)(?!\.?\d)"),
+    (Kind.VERSION, ["==", ">=", "~="], r"\w[=>~]=(\d+\.\d+)(?!\.?\d)"),
+    (Kind.CONCEPT, ["==", ">=", "~="], r"\b([a-z][\w-]{2,40}+)[=>~]=\d+\.\d"),
     (
         Kind.CONCEPT,
-        r"\b(?:call(?:ed|ing)? (?:it|this|that|them)|called|named|dubbed|known as) (?:the |an? )?"
-        r"(?:[\"“]|\*\*?)([a-z]{3,}(?:[ -][a-z]{3,}){0,2})[\"”*]",
+        ["call", "named", "dubbed", "known as"],
+        rf"\b{_NAMING}[\"“*]+([a-z]{{3,}}(?:[ -][a-z]{{3,}}){{0,2}})[\"”*]",
     ),
-    (Kind.PATH, r"(?:GET|POST|PUT|PATCH|DELETE) (/[a-z][\w-]+)(?![\w/-]|\.\w)"),
-    (Kind.COMMIT, r"ommit `?(\d{7,12})\b"),
-    (Kind.REFERENCE, r"\b((?:RFC|PEP) \d{1,5})\b"),
+    (Kind.PATH, ["T /", "H /", "E /"], r"(?:GET|POST|PUT|PATCH|DELETE) (/[a-z][\w-]+)(?![\w/-]|\.\w)"),
+    (Kind.COMMIT, ["ommit "], r"ommit `?(\d{7,12})\b"),
+    (Kind.REFERENCE, ["RFC ", "PEP "], r"\b((?:RFC|PEP) \d{1,5})\b"),
 )
-"""Each pattern's group is a name of that kind."""
+"""A kind, the words without which its pattern is not worth running, and the pattern, whose group is the name."""
 _COMMAND = re.compile(
     r"([a-z][\w-]+(?= (?:[a-z]|-[a-z]\b))(?: [a-z][\w:-]*){0,2}(?: --?[a-z][\w-]*){0,2})(?: <[\w-]+>)?"
 )
@@ -47,8 +46,9 @@ _MOST_TERMS = 6
 def names_in_context(text: str) -> Iterator[Found]:
     """What is a name only by the words or marks around it: a runtime's version, a route, a term in bold."""
     yield from _references(text)
-    for kind, pattern in _IN_CONTEXT:
-        yield from (Found(kind, name) for name in re.findall(pattern, text))
+    for kind, hints, pattern in _IN_CONTEXT:
+        if any(map(text.__contains__, hints)):
+            yield from (Found(kind, name) for name in re.findall(pattern, text))
     for term in _STRESSED.findall(text):
         if all(map(_is_nounlike, term.split("-"))):
             yield Found(Kind.CONCEPT, term)

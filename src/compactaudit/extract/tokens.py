@@ -81,7 +81,7 @@ def names_in(token: str, quoted: bool) -> tuple[Found, ...]:
     if quoted and _LABELLED.fullmatch(token):
         # A script such as test:unit, or a directive such as //go:build.
         return (Found(Kind.CONCEPT, token),)
-    return () if "%" in token else _by_separators(token, quoted)
+    return () if "%" in token or token.count("[") != token.count("]") else _by_separators(token, quoted)
 
 
 def _by_separators(token: str, quoted: bool) -> tuple[Found, ...]:

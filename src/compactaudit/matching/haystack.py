@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from compactaudit.matching.words import fold, is_unspaced
-from compactaudit.safety import clean, one_line
+from compactaudit.safety import clean, lowered, one_line
 
 _EXCERPT_LENGTH = 200
 _EMPHASIS = re.compile(r"_(?!\w)")
@@ -35,7 +35,7 @@ class Haystack:
     @cached_property
     def lower(self) -> str:
         """The text in lower case, with every character in its place."""
-        return self.text.replace("İ", "I").lower()
+        return lowered(self.text)
 
     @cached_property
     def folded(self) -> bytes:

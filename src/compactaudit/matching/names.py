@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from compactaudit.matching.haystack import Haystack, Match
 from compactaudit.matching.paths import ends_with, parts_of
@@ -16,7 +16,7 @@ NUMBERED = re.compile(r"(?i)(?:[\w.-]+/[\w.-]+#|(?:pr|issue|mr|pull request) ?#?
 _HEX_RUN = re.compile(r"[0-9a-f]+")
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _PATH_BEFORE = re.compile(r"(?:[/\\]+[\w.@~+<>{}$*\[\]-]+)*")
-_OWNER_BEFORE = re.compile(r"(?:\.|::)(\w+)")
+_OWNER_BEFORE = re.compile(r"(?:\.|::|>-|#)(\w+)")
 """Matched against reversed text, as `_PATH_BEFORE` is."""
 _QUOTES = ("`", "'", '"')
 _NEARBY_CHARACTERS = {"prose": 400, "code": 3000}
@@ -99,9 +99,17 @@ class Name:
         return parts[-2] if len(parts) > 1 and parts[-1] else ""
 
     @cached_property
+    def stands_apart(self) -> bool:
+        """Whether `core` can hold the name without its owner just before it, as in a definition.
+
+        A type's name then stands nearby. A package's or a variable's may not, so the last part must be distinctive.
+        """
+        return not self.owner or self.owner[0].isupper() or not _is_plain(self.core)
+
+    @cached_property
     def anchors(self) -> frozenset[bytes]:
         """Any text that holds the name has one of these once it is folded."""
-        core = self.core
+        core = self.core if self.stands_apart else self.owner + self.core
         cased = [core] if core.isascii() else [core, core.lower(), core.title(), *self.spellings]
         return frozenset([fold(each.encode()) for each in cased]) - {b""}
 
@@ -125,6 +133,7 @@ class Name:
         return next(_FINDERS.get(self.kind, _find_identifier)(self, haystack, reach), None)
 
 
+@lru_cache(maxsize=1 << 12)
 def _is_plain(text: str) -> bool:
     return all(
         word.isalpha() and len(name_parts(word)) == 1 and (len(word) < 4 - word.isupper() or is_everyday(word))
@@ -177,13 +186,14 @@ def _find_identifier(name: Name, haystack: Haystack, reach: Reach) -> Iterator[M
     owner, last = name.owner, name.core
     for spelling in name.spellings:
         yield from _literal(haystack, spelling, "")
-    for separator in (".", "::", "->", "#"):
-        for match in _literal(haystack, owner + separator + last, "", exact=reach is Reach.EXACT):
-            yield match._replace(exact=False)
-    # A definition does not write its owner before it. A type's name stands nearby; a package's or variable's may not.
-    distinctive, is_type = not _is_plain(last), owner[0].isupper()
-    if not (distinctive or (is_type and (reach is not Reach.EXACT or not _is_plain(owner)))):
+    text, key = (haystack.text, str) if reach is Reach.EXACT else (haystack.lower, str.lower)
+    for start in haystack.wholes(key(last), any_case=reach is not Reach.EXACT):
+        written = _OWNER_BEFORE.match(text[max(start - len(owner) - 3, 0) : start][::-1])
+        if written and written[1][::-1] == key(owner):
+            yield Match(start - written.end(), start + len(last), False)
+    if not name.stands_apart or (reach is Reach.EXACT and _is_plain(last) and _is_plain(owner)):
         return
+    distinctive, is_type = not _is_plain(last), owner[0].isupper()
     owners = list(haystack.wholes(owner)) if is_type else []
     distance = _NEARBY_CHARACTERS["prose" if reach >= Reach.NOTES else "code"]
     for match in _find_word((last,), haystack, reach if distinctive else Reach.NEAR) if owners or not is_type else ():

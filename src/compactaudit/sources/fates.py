@@ -53,6 +53,9 @@ class Lookup:
         self._doubt = found.doubt or next(filter(None, map(self._gap, repositories)), None)
         self._shelf = shelf = Shelf(self._places(transcript, repositories, options), opened, progress)
 
+        self._note_files = {
+            path for path in activity.files if path in activity.instruction_files or shelf.holds_path(path)
+        }
         in_git = self._search_git(queries, repositories, progress)
         rest = list({query.wanted: None for query in queries if not in_git[query].held})
         times = sorted({moment.time.timestamp() for _, moment in queries if moment.time})
@@ -99,19 +102,18 @@ class Lookup:
                 findings[query] = Finding(*(getattr(new, name) or getattr(old, name) for name in Finding.__slots__))
         return findings
 
-    def _is_note(self, path: str) -> bool:
-        return path in self._activity.instruction_files or self._shelf.holds_path(path)
-
     def _verdict(self, query: Query, git: Finding) -> Verdict:
         if held := git.held or self._made.find(query):
             return Verdict(Fate.GIT, held)
         wanted, moment = query
-        on_disk = self._disk.find(wanted, moment.line, Reach.NEAR, lambda path: not self._is_note(path))
+        on_disk = self._disk.find(wanted, moment.line, Reach.NEAR, lambda path: path not in self._note_files)
         if git.rewritten and on_disk:
             return Verdict(Fate.GIT, git.rewritten._replace(line=on_disk.line))
         notes = self._notes.find(query)
         later = min(filter(None, [git.later, notes.later]), key=lambda each: each.time or as_datetime(0), default=None)
-        if held := notes.held or self._disk.find(wanted, moment.reloaded_by, Reach.NOTES, self._is_note):
+        if held := notes.held or self._disk.find(
+            wanted, moment.reloaded_by, Reach.NOTES, self._note_files.__contains__
+        ):
             return Verdict(Fate.NOTES, held._replace(source="notes"), later)
         if git.in_old_note and git.in_old_note.excerpt == git.in_old_note.path:
             return Verdict(Fate.NOTES, git.in_old_note._replace(source="notes"))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
 from typing import Generic, TypeVar
 
 from ahocorasick_rs import BytesAhoCorasick
@@ -35,11 +36,12 @@ class Scan(Generic[Key]):
     def candidates(self, wanted: Wanted) -> list[Key]:
         """The texts that may hold it: in the order given for a name, and the likeliest first for a statement."""
         anchors = self._anchors[wanted]
-        counts = Counter(number for anchor in anchors for number in self._hits_of[anchor])
+        numbers = chain.from_iterable(map(self._hits_of.__getitem__, anchors))
         if isinstance(wanted, Name):
-            return [self._keys[number] for number in sorted(counts)]
-        ranked = sorted(counts, key=lambda number: (-counts[number], number))
-        return [self._keys[number] for number in ranked if counts[number] >= min(2, len(anchors) // 3)]
+            return list(map(self._keys.__getitem__, sorted(set(numbers))))
+        needed = min(2, len(anchors) // 3)
+        ranked = sorted([(-count, number) for number, count in Counter(numbers).items() if count >= needed])
+        return [self._keys[number] for _, number in ranked]
 
 
 def _anchors(wanted: Wanted) -> frozenset[bytes]:

@@ -67,10 +67,10 @@ def _spellings(name: Name) -> tuple[list[str], list[str]]:
     if not name.owner:
         return list(name.spellings), restyled
     together = [f"{name.owner} {core}"]
+    if not name.stands_apart:
+        return together, []
     if not Name.parse(core, name.kind).is_plain:
         return [*together, core], restyled
-    if not name.owner[0].isupper():
-        return together, []
     return (together, [core]) if Name.parse(name.owner, name.kind).is_plain else ([*together, name.owner], [core])
 
 

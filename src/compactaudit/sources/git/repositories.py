@@ -2,8 +2,8 @@
 
 import os
 import sqlite3
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, nullcontext, suppress
 from hashlib import blake2b
 from pathlib import Path
 from typing import Self, TypeVar
@@ -42,14 +42,15 @@ class Repositories:
         """A repository's history, indexed up to now. Call it inside `answer`."""
         git_dir = checkout.git_dir
         if git_dir not in self._open:
-            git = Git(git_dir)
-            history = History(git, Index(self._file(git_dir)))
-            try:
-                update(history.index, git, progress)
-                history.index.freeze()
-            except BaseException:
-                history.close()
-                raise
+            git, file = Git(git_dir), self._file(git_dir)
+            with _turn_at(file, progress) if file else nullcontext():
+                history = History(git, Index(file))
+                try:
+                    update(history.index, git, progress)
+                    history.index.freeze()
+                except BaseException:
+                    history.close()
+                    raise
             self._open[git_dir] = history
         return self._open[git_dir]
 
@@ -60,7 +61,7 @@ class Repositories:
         except (sqlite3.Error, FileNotFoundError):
             self.close()
         for file in self._used:
-            for ending in ("", "-wal", "-shm"):
+            for ending in ("", "-wal", "-shm", "-lock"):
                 with suppress(OSError):
                     os.unlink(f"{file}{ending}")
         with suppress(sqlite3.Error, FileNotFoundError):
@@ -73,6 +74,21 @@ class Repositories:
         name = f"history-{FORMAT}-{blake2b(os.fsencode(git_dir), digest_size=8).hexdigest()}.sqlite"
         if self._cached:
             with suppress(OSError):
+                private_file(cache_folder() / f"{name}-lock")
                 self._used.append(private_file(cache_folder() / name))
                 return self._used[-1]
         return None
+
+
+@contextmanager
+def _turn_at(file: Path, progress: Progress) -> Iterator[None]:
+    """Wait while another process updates an index, so that the work is done once. An empty database is the lock."""
+    with closing(sqlite3.connect(f"{file}-lock", timeout=0.05, isolation_level=None)) as lock:
+        while not lock.in_transaction:
+            try:
+                lock.execute("BEGIN EXCLUSIVE")
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                    raise
+                progress("Waiting for another process to index git history", 0, 1)
+        yield

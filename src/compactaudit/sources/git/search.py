@@ -107,7 +107,8 @@ class GitSearch:
             opened.add(key)
             n_left, n_left_later = n_left - (not is_later), n_left_later - is_later
             if found := self._match(wanted, doc):
-                exact = found[1] or not is_name
+                # A path or a qualified name is seldom written out in code, so no better match is waited for.
+                exact = found[1] or not isinstance(wanted, Name) or bool(wanted.owner or wanted.full)
                 if exact or not finding.held:
                     self._record(doc, found[0], time, finding)
                 if finding.held and finding.held.commit == doc.commit:

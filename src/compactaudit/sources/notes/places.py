@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from compactaudit.transcript.locate import config_folders, encoded
@@ -20,6 +21,7 @@ PATH_PATTERNS = (*(f"*{name}" for name in _FILES), *(f"*{folder}/*" for folder i
 """Globs that cover the notes in any repository."""
 
 
+@lru_cache(maxsize=1 << 12)
 def is_note_path(path: str) -> bool:
     """Whether a file is a note wherever it lies."""
     return bool(_NOTE_PATH.search(path))
