@@ -1,5 +1,6 @@
 """Follows each item of a session from one compaction's summary to the next."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
@@ -102,17 +103,25 @@ class Generations:
     def survival(self, which: Family | Kind, generation: int) -> Share:
         """Items kept by this many compactions in a row, out of those that appeared early enough to meet that many."""
         old_enough = [
-            thread
-            for thread in self.threads
-            if which in (thread.item.kind, thread.item.family) and self._reach[thread.steps[0].compaction] >= generation
+            (n_survived, n)
+            for (kind, reach, n_survived), n in self._courses.items()
+            if which in (kind, kind.family) and reach >= generation
         ]
-        return Share(sum(thread.n_survived >= generation for thread in old_enough), len(old_enough))
+        survivors = sum(n for n_survived, n in old_enough if n_survived >= generation)
+        return Share(survivors, sum(n for _, n in old_enough))
 
     @property
     def said_again(self) -> Share:
         """Items that came back into the conversation, out of those lost."""
         lost = [thread for thread in self.threads if thread.loss]
         return Share(sum(thread.said_again is not None for thread in lost), len(lost))
+
+    @cached_property
+    def _courses(self) -> Counter[tuple[Kind, int, int]]:
+        """The threads, counted by kind, by how many compactions they could have met and by how many they survived."""
+        return Counter(
+            (thread.item.kind, self._reach[thread.steps[0].compaction], thread.n_survived) for thread in self.threads
+        )
 
     @cached_property
     def _reach(self) -> dict[int, int]:

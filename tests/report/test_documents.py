@@ -82,6 +82,17 @@ def test_csv_has_one_row_for_each_item():
     assert by_text[RULE]["consequences"] == "Possible breach at line 120: Edit db/migrations/004.sql"
 
 
+def test_csv_gives_the_range_the_work_done_again_and_each_history():
+    rows = rows_of(full_audit())
+    gone = [row["gone_for_good"] for row in rows]
+    assert (gone.count("yes"), gone.count("yes") + gone.count("maybe")) == full_audit().tally.gone_for_good
+    assert ["Read again at line" in row["work_redone"] for row in rows] == [True] + [False] * 12
+    both = [audit([item("tax_id", fate=Fate.KEPT)], 1, 2), audit([item("tax_id")], 2, 2)]
+    history = "first said at line 12, kept by compaction 1, dropped by compaction 2"
+    assert [row["history"] for row in rows_of(*both)] == [history] * 2
+    assert render(both, Format.HTML).count(history) == 2
+
+
 def test_no_csv_cell_is_a_formula():
     cells = [cell for row in rows_of(hostile_audit()) for cell in row.values()]
     assert f"'{HOSTILE}" in cells

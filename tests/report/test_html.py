@@ -91,7 +91,7 @@ def test_a_long_table_grows_on_request_and_is_searched_whole(visit):
 def test_several_compactions_get_a_chart_and_a_tab_each(visit):
     first = audit([item("RetryQueue", fate=Fate.KEPT), item("--slow", Kind.FLAG)], 1, 2)
     page = visit(first, audit([item("RetryQueue")], 2, 2))
-    assert page.texts(".curves figcaption") == ["All names", "Identifier", "Flag"]
+    assert page.texts(".curves figcaption") == ["All names", "identifier", "flag"]
     assert page.texts(".curves figure:first-child b") == ["50%", "0%"]
     assert page.texts(ROWS) == ["RetryQueue"]
     page.activate('.tabs a[href="#c1"]')

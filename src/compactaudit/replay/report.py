@@ -10,7 +10,7 @@ from compactaudit.replay.pruning import Pruning, Replay
 from compactaudit.report import outline
 from compactaudit.report.entries import dotted
 from compactaudit.report.json import json_document
-from compactaudit.report.page import Document, Page, Span
+from compactaudit.report.page import Document, Page, Span, in_column
 from compactaudit.report.text import write_sources
 from compactaudit.safety import clean, one_line
 
@@ -77,13 +77,13 @@ def _write_comparison(page: Page, ways: Sequence[_Way], bill: Bill) -> None:
         return [(title, "bold"), *[""] * len(ways)]
 
     def names(title: str, fate: Fate) -> list[Span]:
-        return row(title, lambda way: _share(Share(way.names.count(fate), way.names.total)))
+        return row(title, lambda way: in_column(Share(way.names.count(fate), way.names.total)))
 
     unchecked = any(way.names.count(Fate.UNCHECKED) for way in ways)
     rows: list[list[Span]] = [
         ["", *((way.title, "bold") for way in ways)],
         section("Size afterwards"),
-        row(f"characters, of {bill.size.characters:,}", lambda way: _share(way.characters)),
+        row(f"characters, of {bill.size.characters:,}", lambda way: in_column(way.characters)),
         row(f"tokens, of {bill.tokens_before}", lambda way: way.cost.tokens_after),
         section(f"Names, of {ways[0].names.total:,}"),
         names("kept", Fate.KEPT),
@@ -130,10 +130,6 @@ def _excerpt(verdict: Verdict) -> str:
     row = verdict.row
     text = f"{row.call.tool} {row.call.path or row.blocks[0].text}" if row.call else row.text
     return one_line(clean(text[: 40 * _EXCERPT]), _EXCERPT)
-
-
-def _share(share: Share) -> str:
-    return f"{share.part:,} {share.percent:>4}"
 
 
 def dollars(amount: float) -> str:

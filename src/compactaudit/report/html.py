@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 
 import orjson
@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from compactaudit import model
-from compactaudit.model import LABELLABLE, Audit
+from compactaudit.model import LABELLABLE, Audit, Item
 from compactaudit.report import costs, flow, outline, phrases, series
 from compactaudit.report.highlight import mark_summary
 
@@ -21,7 +21,11 @@ def render_html(audits: Sequence[Audit]) -> str:
     """The page. It shows one compaction at a time, under a chart of all of them."""
     template = environment().get_template("report.html.j2")
     helpers = {"costs": costs, "flow": flow, "model": model, "outline": outline, "phrases": phrases, "series": series}
-    return template.render(helpers, audits=audits, mark_summary=mark_summary, table_data=_table_data, data=_data)
+    followed = series.Series.of(audits) if audits[1:] else None
+    table_data = partial(_table_data, followed.histories() if followed else {})
+    return template.render(
+        helpers, audits=audits, followed=followed, mark_summary=mark_summary, table_data=table_data, data=_data
+    )
 
 
 @cache
@@ -42,13 +46,19 @@ def environment() -> Environment:
     return templates
 
 
-def _table_data(audit: Audit) -> Markup:
+def _table_data(histories: dict[tuple[int, str], str], audit: Audit) -> Markup:
     """Every item, for the page's script to build the table from."""
+
+    def facts(item: Item) -> list[tuple[str, ...]]:
+        history = histories.get((audit.compaction.number, item.id))
+        known = [("fate", phrases.verdict(item)), *map(tuple, phrases.facts(item, audit.compaction))]
+        return [*known, ("history", history)] if history else known
+
     rows = [
         (
             *(item.id, item.text, item.family, item.kind, item.speaker, min(item.lines, default=None)),
             *(item.fate, item.kept_by, item.label or ("unlabelled" if item.fate in LABELLABLE else "")),
-            [("fate", phrases.verdict(item)), *map(tuple, phrases.facts(item, audit.compaction))],
+            facts(item),
         )
         for item in audit.items
     ]

@@ -110,6 +110,11 @@ class Document:
             yield Segment.line()
 
 
+def in_column(share: Share) -> str:
+    """A count and its percentage, padded so that both line up in a right-aligned column."""
+    return f"{share.part:,} {share.percent:>4}"
+
+
 def bar(share: Share, width: int) -> str:
     """A bar that is empty or full only when that is exact."""
     filled = round(share.fraction * width)

@@ -66,6 +66,15 @@ class Series(NamedTuple):
             )
         return rows
 
+    def histories(self) -> dict[tuple[int, str], str]:
+        """Each item's whole course, by the number of a compaction that lists it and its id there."""
+        return {
+            (step.compaction, step.item.id): history(thread)
+            for thread in self.followed.threads
+            for step in thread.steps
+            if step.item
+        }
+
     def late_losses(self) -> list[Thread]:
         """The statements that came through one compaction and were lost at a later one, most important first."""
         late = [

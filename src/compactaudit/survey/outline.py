@@ -28,14 +28,23 @@ _MEASURE_TITLES = {
 _GROUP_NOTE = "n counts compactions. Kept is out of all items; the rest are out of those dropped."
 
 
+def _in_brackets(share: Share) -> str:
+    """A count and its percentage, where spaces cannot set them apart."""
+    return f"{share.part:,} ({share.percent})"
+
+
 class Line(NamedTuple):
     """A table's line."""
 
-    cells: list[str]
+    cells: Sequence[str | Share]
     style: str = ""
     """`bold` for a heading inside the table, and `dim` for an aside to the line above."""
     bar: Sequence[tuple[str, int]] = ()
     """The length of each tone in a stacked bar, where one can be drawn."""
+
+    def texts(self, worded: Callable[[Share], str] = _in_brackets) -> list[str]:
+        """The cells, with each share in words."""
+        return [cell if isinstance(cell, str) else worded(cell) if cell.whole else "-" for cell in self.cells]
 
 
 class Table(NamedTuple):
@@ -179,7 +188,7 @@ def _grouped(title: str, note: str, groups: Sequence[Group], measures: Sequence[
         figures = [group.figures[measure] for measure in measures]
         bar = [(fate.value, group.figures[fate].pooled.part) for fate in Fate]
         total = group.figures["kept"].pooled.whole
-        yield Line([group.name, f"{group.compactions:,}", f"{total:,}", *map(_share, figures)], bar=bar)
+        yield Line([group.name, f"{group.compactions:,}", f"{total:,}", *(each.pooled for each in figures)], bar=bar)
         if group.compactions > 1:
             yield Line(["↳ median (quartiles)", "", "", *map(_median, figures)], "dim")
 
@@ -190,7 +199,7 @@ def _versions(groups: Sequence[Group]) -> Table:
     def lines(group: Group) -> Iterator[Line]:
         figure = group.figures["summary"]
         part, whole = figure.pooled
-        cells = [group.name, f"{group.compactions:,}", f"{whole:,}", _share(figure), _median(figure)]
+        cells = group.name, f"{group.compactions:,}", f"{whole:,}", figure.pooled, _median(figure)
         yield Line(cells, bar=[("kept", part), ("rest", whole - part)])
 
     note = "Only what the summary itself kept is compared, since older releases record no attachments."
@@ -212,10 +221,6 @@ def _labels(tally: Tally) -> Table:
     lines.append(Line(["gone for good", *map(gone_for_good, parts)], "bold"))
     note = "Out of the items that were not found in git or the notes."
     return Table("Labels", note, ["label", "names", "statements"], lines if tally.labelled(*Label).part else [])
-
-
-def _share(figure: Figure) -> str:
-    return f"{figure.pooled.part:,} {figure.pooled.percent:>4}" if figure.pooled.whole else "-"
 
 
 def _median(figure: Figure) -> str:

@@ -1,13 +1,12 @@
 """A survey in each format. Unless quotes are asked for, none holds a path, a title or any words of a conversation."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from compactaudit.model import Family, KeptBy, Label
 from compactaudit.report import Format
 from compactaudit.report.json import json_document, tally_fields
-from compactaudit.report.page import Document, Page, Span
+from compactaudit.report.page import Document, Page, Span, in_column
 from compactaudit.report.tables import csv_document, markdown_table, markdown_text
 from compactaudit.safety import clean, one_line
 from compactaudit.survey import outline
@@ -17,7 +16,6 @@ from compactaudit.survey.rows import Row
 from compactaudit.survey.run import Survey
 
 _LONGEST_LABEL = 14
-_COUNT_AND_SHARE = re.compile(r"^([\d,]+) +(\S+%)$")
 
 
 def render(survey: Survey, format: Format, quotes: bool = False) -> str | Document:
@@ -55,7 +53,8 @@ def _write_table(page: Page, table: Table) -> None:
     if table.note:
         page.write((table.note, "dim"))
     rows: list[list[Span]] = [[(title, "dim") for title in table.header]]
-    for cells, style, _ in table.lines:
+    for line in table.lines:
+        cells, style = line.texts(in_column), line.style
         # There is no room for quartiles beside each median, so they get a line of their own.
         for label, *rest in _quartiles_apart(cells) if style == "dim" else [cells]:
             label = "  " + label[2:] if label.startswith("↳ ") else _shortened(label)
@@ -80,7 +79,7 @@ def _markdown(survey: Survey, quotes: bool) -> str | Document:
         yield from (f"**{markdown_text(sentence)}**" for sentence in outline.answer(survey))
         yield from (f"> {notice}" for notice in outline.notices(survey))
         for table in [*outline.pooled(survey, figures_of(survey.rows)), outline.compactions(survey)]:
-            rows = [[_marked(cell, style) for cell in cells] for cells, style, _ in table.lines]
+            rows = [[_marked(cell, line.style) for cell in line.texts()] for line in table.lines]
             yield from (f"## {table.title}", table.note)
             yield markdown_table(table.header, rows, numeric=range(table.n_labels, len(table.header)))
         if quotes:
@@ -96,8 +95,6 @@ def _markdown(survey: Survey, quotes: bool) -> str | Document:
 
 def _marked(cell: str, style: str) -> str:
     mark = {"bold": "**", "dim": "*"}.get(style, "") if cell else ""
-    # Markdown drops the spaces that set a count apart from its share.
-    cell = _COUNT_AND_SHARE.sub(r"\1 (\2)", cell)
     return mark + (cell if cell == "-" else markdown_text(cell)) + mark
 
 
