@@ -50,7 +50,7 @@ class _Trees(Scorer):
 
     @staticmethod
     def _row(sentence: Described) -> dict[str, bool]:
-        kept = [each for each in sentence.features if each[0] in "=@" and not each.startswith("=under ")]
+        kept = [each for each in sentence.features if each[0] in "=@"]
         return dict.fromkeys(kept, True) | {"user": sentence.by_user}
 
     def chance(self, question: str, sentence: Described) -> float:
@@ -80,7 +80,7 @@ def unseen(
 def score(trials: Iterator[tuple[Conversation, Scorer]]) -> Figures:
     """Find each conversation's statements, and match them with its labels as `make evaluate` does."""
     recalled, matched, top = [], [], []
-    for (blocks, labels), scorer in trials:
+    for (blocks, labels, _), scorer in trials:
         found = [each for each in find_statements(blocks, (), scorer) if each.kind in CHOICE_KINDS]
         found.sort(key=lambda each: -each.weight)
         recalled += [any(is_same_statement(label.text, each) for each in found) for label in labels if label.clear]

@@ -14,7 +14,7 @@ from compactaudit.model import Kind, Speaker
 from compactaudit.safety import clean
 from compactaudit.sources.git.runner import Git
 from compactaudit.transcript.reader import Transcript
-from compactaudit.transcript.types import Block, Channel
+from compactaudit.transcript.types import Block, Channel, Stretch
 
 HERE = Path(__file__).parent
 _SPOKEN = (Channel.PROSE, Channel.CHOICE)
@@ -29,6 +29,8 @@ class Label(NamedTuple):
     clear: bool
     worth: int | None
     """How much a reader would want it in a top ten: 0, 1 or 2. Not every conversation has it."""
+    kept: bool | None = None
+    """Whether the summary kept it, where that was labelled."""
 
 
 class Conversation(NamedTuple):
@@ -36,6 +38,7 @@ class Conversation(NamedTuple):
 
     blocks: list[Block]
     labels: list[Label]
+    summary: str
 
 
 class Example(NamedTuple):
@@ -53,7 +56,8 @@ def read_conversations(repositories: Sequence[Path]) -> list[Conversation]:
             rows[row["blob"]].append(row)
     conversations = []
     for blob, own in rows.items():
-        blocks = _blocks(_read_blob(blob, repositories))
+        stretch = _first_stretch(_read_blob(blob, repositories))
+        blocks = [each for each in stretch.before if each.channel in _SPOKEN and each.speaker is not Speaker.SUMMARY]
         labels = [
             Label(
                 int(row["line"]),
@@ -61,10 +65,12 @@ def read_conversations(repositories: Sequence[Path]) -> list[Conversation]:
                 Kind(row["kind"]),
                 row["clear"] == "1",
                 None if row["worth"] == "-" else int(row["worth"]),
+                None if row["survival"] == "-" else row["survival"] == "kept",
             )
             for row in own
         ]
-        conversations.append(Conversation([block._replace(text=clean(block.text)) for block in blocks], labels))
+        blocks = [block._replace(text=clean(block.text)) for block in blocks]
+        conversations.append(Conversation(blocks, labels, clean(stretch.summary)))
     return conversations
 
 
@@ -84,12 +90,12 @@ def _read_blob(blob: str, repositories: Sequence[Path]) -> bytes:
     )
 
 
-def _blocks(data: bytes) -> list[Block]:
+def _first_stretch(data: bytes) -> Stretch:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "transcript.jsonl")
         path.write_bytes(data)
         [stretch] = Transcript(path).stretches(1)
-    return [block for block in stretch.before if block.channel in _SPOKEN and block.speaker is not Speaker.SUMMARY]
+    return stretch
 
 
 def examples_in(conversation: Conversation) -> Iterator[Example]:

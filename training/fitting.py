@@ -16,7 +16,7 @@ Target = Callable[[Example], tuple[float, float]]
 
 _CONTRACTIONS = word_set("dont doesnt didnt isnt arent wont cant shouldnt wouldnt couldnt im ive youre thats theres")
 _OWN_SPEAKER = 1.2
-_SMALLEST_WEIGHT = 2
+_SMALLEST_WEIGHT = 4
 _WORTH = {None: 0.45, 0: 0.1, 1: 0.5, 2: 1.0}
 
 
@@ -51,9 +51,9 @@ def vocabulary(groups: Sequence[Sequence[Example]], written: Sequence[Example]) 
 
 
 def _is_common(feature: str) -> bool:
-    if feature[0] in "=@" and not feature.startswith("=under "):
+    if feature[0] in "=@":
         return True
-    words = [word for word in feature.removeprefix("=under ").split() if len(word) > 1]
+    words = [word for word in feature.split() if len(word) > 1]
     return all(word in FUNCTION_WORDS or word in _CONTRACTIONS or is_everyday(word) for word in words)
 
 

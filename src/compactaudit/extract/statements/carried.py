@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from compactaudit.extract.statements.cues import cues_of, tokens_of
+from compactaudit.extract.statements.cues import spaced, tokens_of
 from compactaudit.extract.statements.plain import Plain, plainly
 from compactaudit.extract.statements.types import Message, Shape, Statement, Unit
 from compactaudit.matching.sentences.terms import terms_of
@@ -47,7 +47,7 @@ def find_carried(message: Message) -> Iterator[Statement]:
         if quoting:
             quotation = _QUOTATION.match(text if text[0] in '"“' else '"' + text)
             text = quotation[1] if quotation else ""
-        if (plain := _judge(text, unit, quoting)) and len(set(terms_of(text))) > 1:
+        if (plain := _judge(text, unit, quoting)) and plain.kind and len(set(terms_of(text))) > 1:
             yield Statement(plain.kind, text, block.speaker, (block.line,), round(plain.weight * _SECOND_HAND, 3))
 
 
@@ -60,6 +60,6 @@ def _judge(text: str, unit: Unit, quoted: bool) -> Plain | None:
     listed = next((kind for pattern, kind in _LISTS if unit.opens_line and pattern.search(above)), None)
     reported = next((kind for pattern, kind in _REPORTED if "user" in words and pattern.search(words)), None)
     by_user = quoted or listed is Kind.RULE or any((_ORDER.match(words), *map(_ATTRIBUTED.search, (above, words))))
-    if plain := plainly(tokens, cues_of(tokens), by_user):
+    if plain := plainly(spaced(tokens), by_user):
         return plain
     return Plain(reported, 0.7) if reported else Plain(listed, 0.5) if listed else None

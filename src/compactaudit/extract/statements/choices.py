@@ -1,5 +1,6 @@
 """Picks the rules, decisions and rejected options from a conversation's sentences."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from math import sqrt
@@ -7,6 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from compactaudit.extract.statements.features import Described
+from compactaudit.extract.statements.plain import Plain
 from compactaudit.extract.statements.replies import chosen_kind, reply_to
 from compactaudit.extract.statements.scorer import Scorer
 from compactaudit.extract.statements.types import MAX_LENGTH, Message, Shape, Statement
@@ -14,9 +16,18 @@ from compactaudit.matching.sentences.terms import terms_of
 from compactaudit.model import Kind, Speaker
 from compactaudit.transcript.types import Block, Channel
 
-USER_THRESHOLD = 0.42
+USER_THRESHOLD = 0.47
+_QUESTION_THRESHOLD = 0.65
 ASSISTANT_THRESHOLD = 0.3
 _ANSWERED_WEIGHT = 0.7
+_PASSED_OVER_WEIGHT = 0.45
+_REFUSING_HEADING = re.compile(
+    r"\W*(?:\d+\W+)?(?:(?:explicitly |deliberately )?(?:out of scope|not in scope|non[- ]goals?|ruled out|not doing)"
+    r"|(?:what )?we(?:'re| are) not (?:doing|building)|(?:\w+ )?rejected(?: \w+)?|(?:alternatives|options) considered and"
+    r" rejected|alternatives considered|won't (?:do|fix|have))\b[^:]{0,30}\W*",
+    re.IGNORECASE,
+)
+_LISTED = Plain(Kind.REJECTED, 0.55)
 
 
 class _Pick(NamedTuple):
@@ -38,8 +49,9 @@ def find_choices(messages: Sequence[Message], sentences: Sequence[Described], sc
         if block.question:
             picks = _with_answer(block, own, picks)
         elif block.speaker is Speaker.USER and asked:
-            picks = _with_replies(asked, asked_chances, own, picks)
-        for pick in _joined(block.text, own, picks):
+            for text in _add_reply(asked, asked_chances, own, picks):
+                yield Statement(Kind.REJECTED, text, Speaker.ASSISTANT, (asked.block.line,), _PASSED_OVER_WEIGHT)
+        for pick in _joined(own, picks):
             text = block.text[pick.start : pick.end]
             yield Statement(pick.kind, text, block.speaker, (block.line,), round(pick.weight, 3), pick.answers)
         asked, asked_chances = (message, chances) if block.speaker is Speaker.ASSISTANT else (None, [])
@@ -50,17 +62,31 @@ def _span(sentence: Described) -> tuple[int, int]:
 
 
 def _judge(sentence: Described, chance: float, scorer: Scorer) -> _Pick | None:
-    plain = sentence.plain
-    if not plain and chance < (USER_THRESHOLD if sentence.by_user else ASSISTANT_THRESHOLD):
+    plain = sentence.plain or _listed(sentence)
+    if not (plain.kind if plain else _is_likely(sentence, chance)):
         return None
     # A sentence that names nothing, such as "this is fine", tells a reader little and cannot be looked for.
     substance = len(set(terms_of(sentence.unit.text)))
     if substance < (1 if plain else 2):
         return None
     weight = 0.85 * sqrt(scorer.chance("worth", sentence)) * min(1, (substance + 1) / 5)
-    if plain:
+    if plain and plain.kind:
         return _Pick(plain.kind, *_span(sentence), plain.weight + (1 - plain.weight) * weight * 0.8)
     return _Pick(scorer.kind(sentence), *_span(sentence), weight)
+
+
+def _listed(sentence: Described) -> Plain | None:
+    """An entry of a list under a heading such as "Out of scope" is a rejection, whatever its own words."""
+    unit = sentence.unit
+    is_entry = unit.opens_line and unit.shape in (Shape.BULLET, Shape.NUMBERED)
+    return _LISTED if is_entry and _REFUSING_HEADING.fullmatch(unit.lead or unit.heading) else None
+
+
+def _is_likely(sentence: Described, chance: float) -> bool:
+    """A question settles nothing, unless it is the user's way of proposing something."""
+    if sentence.tokens[-1] == "?":
+        return sentence.by_user and chance >= _QUESTION_THRESHOLD
+    return chance >= (USER_THRESHOLD if sentence.by_user else ASSISTANT_THRESHOLD)
 
 
 def _with_answer(block: Block, own: list[Described], picks: list[_Pick | None]) -> list[_Pick | None]:
@@ -75,25 +101,23 @@ def _with_answer(block: Block, own: list[Described], picks: list[_Pick | None]) 
     return [first._replace(weight=max(first.weight, _ANSWERED_WEIGHT), answers=question), *picks[1:]]
 
 
-def _with_replies(
-    asked: Message, chances: list[float], own: list[Described], picks: list[_Pick | None]
-) -> list[_Pick | None]:
-    """Give the proposal that it answers to the first of a message's opening sentences that is a reply."""
+def _add_reply(asked: Message, chances: list[float], own: list[Described], picks: list[_Pick | None]) -> Sequence[str]:
+    """Give the first reply among a message's opening sentences its proposal. Returns the options that it leaves."""
     for number, sentence in enumerate(own[:2]):
         if reply := reply_to(asked, sentence.unit.text, chances):
             pick = picks[number] or _Pick(reply.kind, *_span(sentence), 0)
             picks[number] = pick._replace(weight=max(pick.weight, reply.weight), answers=reply.answers)
-            break
-    return picks
+            return reply.passed_over
+    return ()
 
 
-def _joined(text: str, own: list[Described], picks: list[_Pick | None]) -> Iterator[_Pick]:
+def _joined(own: list[Described], picks: list[_Pick | None]) -> Iterator[_Pick]:
     """The picks, each taking in the next sentence where the two make one statement."""
     taken = -1
     for number, pick in enumerate(picks):
         if not pick or number == taken:
             continue
-        if number + 1 < len(own) and _continues(text, pick, own[number], own[number + 1], picks[number + 1]):
+        if number + 1 < len(own) and _continues(pick, own[number], own[number + 1], picks[number + 1]):
             taken, following = number + 1, picks[number + 1]
             pick = pick._replace(
                 end=_span(own[taken])[1], weight=max(pick.weight, following.weight if following else 0)
@@ -103,8 +127,8 @@ def _joined(text: str, own: list[Described], picks: list[_Pick | None]) -> Itera
         yield pick
 
 
-def _continues(text: str, pick: _Pick, first: Described, second: Described, following: _Pick | None) -> bool:
+def _continues(pick: _Pick, first: Described, second: Described, following: _Pick | None) -> bool:
     """Whether the second sentence is more of the same choice. Each rule stays apart, as each may be lost apart."""
     if _span(second)[1] - pick.start > MAX_LENGTH or pick.kind is Kind.RULE or first.unit.shape is Shape.HEADING:
         return False
-    return bool(following and not second.unit.opens_line and not first.by_user and text)
+    return bool(following and not second.unit.opens_line and not first.by_user)

@@ -18,6 +18,11 @@ def tokens_of(text: str) -> list[str]:
     return ["^", *_TOKEN.findall(text.lower().replace("'", "").replace("’", ""))]
 
 
+def spaced(tokens: list[str]) -> str:
+    """Tokens as one text, with a space on each side of each."""
+    return f" {' '.join(tokens)} "
+
+
 @cache
 def _lexicon() -> tuple[AhoCorasick, list[list[str]]]:
     classes = defaultdict(list)
@@ -28,8 +33,8 @@ def _lexicon() -> tuple[AhoCorasick, list[list[str]]]:
     return AhoCorasick(list(classes)), list(classes.values())
 
 
-def cues_of(tokens: list[str]) -> set[str]:
-    """The classes of phrase in a sentence, each written as `@name`."""
+def cues_of(words: str) -> set[str]:
+    """The classes of phrase in a `spaced` sentence, each written as `@name`."""
     finder, classes = _lexicon()
-    found = finder.find_matches_as_indexes(f" {' '.join(tokens)} ", overlapping=True)
+    found = finder.find_matches_as_indexes(words, overlapping=True)
     return {name for phrase, _, _ in found for name in classes[phrase]}

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from compactaudit.extract.statements.cues import tokens_of
-from compactaudit.extract.statements.types import MAX_LENGTH, Message, Shape, Unit
+from compactaudit.extract.statements.options import option_called, other_options, span_of
+from compactaudit.extract.statements.types import MAX_LENGTH, Message, Unit
 from compactaudit.matching.sentences.terms import terms_of
 from compactaudit.matching.words import word_set
 from compactaudit.model import Kind
@@ -14,10 +15,10 @@ _ORDINALS = {"first": "1", "second": "2", "third": "3", "fourth": "4", "former":
 _PICK = re.compile(
     r"\b(?:option|approach|alternative|variant) (?P<named>[1-9a-e])\b"
     r"|\bthe (?P<ordinal>first|second|third|fourth|former|latter)(?: one| option| approach|$| ,| please)"
-    r"|(?:^\^|\b(?:go with|go for|lets do|to do|i think|prefer|pick|take|like|yes ,|ok ,|\^ do)) "
+    r"|(?:^\^|\b(?:go with|go for|lets do|lets try|to do|i think|prefer|pick|take|like|yes ,|ok ,|\^ do)) "
     r"(?P<bare>[1-9b-e]|a(?=$| ,| please| is ))(?=$| [,;(—!-]| (?:please|pls|is|it is|for now|then|but|and|sounds)\b)"
 )
-_OPTION = re.compile(r"\W{0,4}(?:(?:option|approach|alternative|variant) ([1-9a-e])\b|([1-9a-e])[.):] )", re.IGNORECASE)
+_CHOICE = re.compile(r"option|approach|alternative|either|\bways\b|which (?:one|do|would|of)|prefer|choose")
 _YES = re.compile(
     r"\^ (?:(?:ok|okay|great|cool|perfect|right) (?:, )?)?(?:y|yes|yeah|yea|yep|yup|sure|ok|okay|agreed|approved|lgtm"
     r"|(?:that )?(?:sounds|looks) (?:good|great|right|better)|go ahead|go for it"
@@ -31,10 +32,11 @@ _ROUTINE = frozenset(
     terms_of("""
     add ahead apply approach begin branch change check commit continue create design draft fix implement implementation
     investigate look move next open plan pr proceed pull push ready request review run start step test update verify
-    work write
+    work write capture reply comment item issue revised plan see show explain try
     """)
 )
 _ASSENT_WORDS = word_set("agreed ahead approved cool lgtm nah perfect sense")
+_MOST_RIVALS = 4
 _LOOK_BACK = 80
 """How many sentences before a reply may hold what it answers."""
 
@@ -45,6 +47,8 @@ class Reply(NamedTuple):
     kind: Kind
     answers: str
     weight: float
+    passed_over: tuple[str, ...] = ()
+    """The options that a pick leaves, in the assistant's words."""
 
 
 def reply_to(asked: Message, text: str, chances: Sequence[float]) -> Reply | None:
@@ -53,8 +57,8 @@ def reply_to(asked: Message, text: str, chances: Sequence[float]) -> Reply | Non
     if words.endswith("?"):
         return None
     units, chances = asked.units[-_LOOK_BACK:], chances[-_LOOK_BACK:]
-    if (pick := _PICK.search(words)) and (option := _option(units, _ORDINALS.get(pick[2]) or pick[1] or pick[3])):
-        return Reply(Kind.DECISION, option, 0.7)
+    if (pick := _PICK.search(words)) and (taken := option_called(units, _label(pick))) is not None:
+        return _pick(asked, units, taken)
     refused = _NO.match(words)
     if (refused or _YES.match(words)) and len(_substance(text)) < 3 and (proposal := _proposal(units, chances)):
         return Reply(Kind.REJECTED, proposal, 0.6) if refused else Reply(Kind.DECISION, proposal, 0.45)
@@ -70,21 +74,18 @@ def _substance(text: str) -> set[str]:
     return set(terms_of(text)) - _ROUTINE - _ASSENT_WORDS
 
 
-def _option(units: Sequence[Unit], label: str) -> str | None:
-    """The first words of the last option with this number or letter. One called "Option 2" beats a list's second."""
-    labels = {label, "abcdefghi"[int(label) - 1]} if label.isdigit() else {label}
-    ranked = []
-    for index, unit in enumerate(units):
-        named = _OPTION.match(unit.text)
-        own = ((named[1] or named[2]) if named else unit.marker).lower()
-        if unit.opens_line and own in labels:
-            offered = "option" in f"{unit.heading} {unit.lead}".lower() or unit.shape is Shape.HEADING
-            ranked.append((own == label, bool(named and named[1]), offered, index))
-    if not ranked:
-        return None
-    index = max(ranked)[-1]
-    titled = len(_substance(units[index].text)) < 3 and units[index + 1 :] and not units[index + 1].marker
-    return " ".join(unit.text for unit in units[index : index + 1 + bool(titled)])[:MAX_LENGTH]
+def _label(pick: re.Match[str]) -> str:
+    return _ORDINALS.get(pick["ordinal"]) or pick["named"] or pick["bare"]
+
+
+def _pick(asked: Message, units: Sequence[Unit], taken: int) -> Reply:
+    text = asked.block.text
+    is_bare_title = len(_substance(units[taken].text)) < 3 and units[taken + 1 :] and not units[taken + 1].marker
+    option = " ".join(unit.text for unit in units[taken : taken + 1 + bool(is_bare_title)])[:MAX_LENGTH]
+    # The entries of a list that offers no choice, such as findings to fix in turn, are not rivals.
+    others = sorted(other_options(units, taken)) if _CHOICE.search(text.lower()) else []
+    spans = [span_of(text, units, index) for index in others if len(others) <= _MOST_RIVALS]
+    return Reply(Kind.DECISION, option, 0.7, tuple(text[start:end] for start, end in spans))
 
 
 def _proposal(units: Sequence[Unit], chances: Sequence[float]) -> str | None:

@@ -57,12 +57,13 @@ def _units(text: str, original: str) -> Iterator[Unit]:
 
 
 def _prose_lines(text: str) -> Iterator[tuple[int, str]]:
-    position, fenced = 0, False
+    position, fenced, previous = 0, False, ""
     for raw in text.split("\n"):
         line = raw.strip()
         if line.startswith("```"):
             fenced ^= line.count("```") == 1
-        elif line and not fenced and not line.startswith((">", "|-", "| -", "|:", "---")):
+        elif line and line != previous and not fenced and not line.startswith((">", "|-", "| -", "|:", "---")):
+            previous = line
             yield position + raw.index(line[0]), line
         position += len(raw) + 1
 
