@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from compactaudit.effects import changes_something
 from compactaudit.matching.haystack import around
-from compactaudit.matching.paths import absolute, is_scratch
+from compactaudit.matching.paths import absolute
 from compactaudit.matching.sentences import Passages, Sentence, compare
 from compactaudit.matching.words import FUNCTION_WORDS
 from compactaudit.model import CHOICE_KINDS, Consequence, Item, Kind, Speaker
-from compactaudit.prohibitions import Prohibition, changed_by, find_prohibitions
+from compactaudit.prohibitions import Prohibition, find_prohibitions
 from compactaudit.safety import clean, one_line
-from compactaudit.transcript.commands import split_commands
 from compactaudit.transcript.types import Block, Call, Channel, Stretch
 
 CHARACTERS_PER_TOKEN = 4
@@ -24,10 +24,6 @@ _LONGEST_MESSAGE = 1500
 _FEWEST_WORDS = 3
 _NUMBERED_LINE = re.compile(r"^ *(\d+)[→\t](.*)", re.MULTILINE)
 _DURATION = re.compile(r"(?<![\d.])[\d.]+ ?m?s\b")
-_CHANGES_CHECKOUT = re.compile(
-    r"\bgit (?:-C \S+ )?(?:add|am|apply|checkout|cherry-pick|clean|commit|merge|mv|pull|push|rebase|reset|restore"
-    r"|revert|rm|stash(?! list| show)|switch)(?![\w-])"
-)
 _WORD = re.compile(r"[^\W_]{2,}")
 
 
@@ -107,24 +103,17 @@ def _reruns(stretch: Stretch) -> Iterator[Consequence]:
     removed: dict[str, Block] = {}
     seen = set()
     for block, call in _results(reversed(stretch.before)):
-        if _changes_something(call):
+        if changes_something(call):
             break
         if call.command and call.command not in seen and call.id not in preserved:
             removed[call.command] = block
         seen.add(call.command)
     for block, call in _results(stretch.following if removed else ()):
-        if _changes_something(call):
+        if changes_something(call):
             return
         ran = removed.pop(call.command or "", None)
         if ran and block.text.strip() and _DURATION.sub("", block.text) == _DURATION.sub("", ran.text):
             yield Consequence("rerun", _shown(call.command or ""), ran.line, block.line, _tokens(block))
-
-
-def _changes_something(call: Call) -> bool:
-    if not call.command:
-        return call.changes_file
-    changed = (path for command in split_commands(call.command) for path in changed_by(command))
-    return bool(_CHANGES_CHECKOUT.search(call.command)) or not all(is_scratch(path, ()) for path in changed)
 
 
 def _tokens(block: Block) -> int:

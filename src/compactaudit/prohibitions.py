@@ -1,10 +1,11 @@
 """Reads what a rule plainly forbids: changing a path, or running a command. Anything less plain forbids nothing."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from compactaudit.effects import changed_by, plain_and_flags
 from compactaudit.matching.paths import ends_with, is_scratch, parts_of
 from compactaudit.matching.words import word_set
 from compactaudit.transcript.commands import Command, split_commands
@@ -67,7 +68,6 @@ _PROGRAMS = word_set("""
 """)
 _SCRIPT = re.compile(r"\S+\.(?:sh|py|js)")
 _INTERPRETERS = word_set("sh bash zsh python python3 node")
-_SAME_FLAG = {"-f": "--force"}
 _HARMLESS_FLAGS = frozenset({"--dry-run", "--help", "--version"})
 _WORD = re.compile(r"[^\W_]")
 _LONGEST_RULE = 600
@@ -145,18 +145,6 @@ def find_prohibitions(rule: str) -> list[Prohibition]:
     )
 
 
-def changed_by(command: Command) -> list[str]:
-    """The files that a simple command plainly writes or removes."""
-    program, *arguments = command.words or [""]
-    operands = [word for word in arguments if not word.startswith("-")]
-    changed = [command.target] if command.target else []
-    if program in ("rm", "mv", "tee"):
-        changed += operands
-    elif program == "cp" or (program == "sed" and any(word.startswith("-i") for word in arguments)):
-        changed += operands[-1:]
-    return changed
-
-
 def _prohibitions(sentence: str) -> Iterator[Prohibition]:
     for match in (match for rule in _PATH_RULES for match in rule.finditer(sentence)):
         things = re.findall(_THING, match["things"])
@@ -173,13 +161,3 @@ def _prohibitions(sentence: str) -> Iterator[Prohibition]:
     for match in _GIT_RULE.finditer(sentence):
         verb = match["verb"].lower().replace("-", " ")
         yield Prohibition(False, ("git", *_GIT_WORDS.get(verb, (verb,)), *filter(None, [match["branch"]])))
-
-
-def plain_and_flags(words: Sequence[str]) -> tuple[list[str], set[str]]:
-    """A command's program and operands, and its flags."""
-    if words[:2] == ["git", "-C"]:
-        words = ["git", *words[3:]]
-    # "-f" means force to git, and many other things elsewhere.
-    same = _SAME_FLAG if "git" in words[:1] else {}
-    flags = {same.get(word, word) for word in words if word.startswith("-")}
-    return [word for word in words if not word.startswith("-")], flags

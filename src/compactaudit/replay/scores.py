@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from math import log
 from typing import NamedTuple
 
+from compactaudit.effects import changed_by, plain_and_flags
 from compactaudit.extract.statements import Statement, find_statements
 from compactaudit.matching.words import FUNCTION_WORDS, word_set
 from compactaudit.model import Kind
-from compactaudit.prohibitions import changed_by, plain_and_flags
 from compactaudit.replay.rows import Role, Row
 from compactaudit.transcript.commands import Command, split_commands
 from compactaudit.transcript.types import Call, Channel, Task
