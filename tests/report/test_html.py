@@ -32,6 +32,17 @@ def visit(browser, tmp_path):
     return visit
 
 
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1200), ("dark", 390)])
+def test_a_survey_draws_its_charts_and_loads_nothing(browser, run, scene, tmp_path, scheme, width):
+    scene.say("lost_name")
+    run("survey", scene.save(), "--output", path := tmp_path / "survey.html")
+    browser.open(path, scheme, width)
+    assert [each["request"]["url"] for each in browser.seen("Network.requestWillBeSent")] == [path.as_uri()]
+    assert browser.texts(".stacks .legend span") == ["neither 100%", "git 50%", "notes 29%", "neither 20%"]
+    assert browser.evaluate("document.querySelector('.strip i').getBoundingClientRect().width") > 0
+    assert browser.evaluate("document.documentElement.scrollWidth") <= width
+
+
 def test_shows_the_answer_the_flow_and_what_followed(visit):
     page = visit(full_audit())
     assert page.texts(".answer")[0].startswith("The compaction dropped 3 of 4 statements and 7 of 9 names.")

@@ -1,15 +1,11 @@
 """The text report, for 80 columns."""
 
-import os
-import re
-import shlex
 from collections.abc import Iterable, Sequence
 
-from rich.cells import cell_len
-
-from compactaudit.model import LABELLABLE, Audit, Family, Fate, Share, Tally
+from compactaudit.model import Audit, Family, Fate, Share, Tally
 from compactaudit.report import costs, outline
 from compactaudit.report.entries import dotted, write_brief, write_facts, write_line, write_listings
+from compactaudit.report.next_steps import write_next_steps
 from compactaudit.report.page import TONES, Document, Page, Span, bar
 from compactaudit.report.phrases import Fact, quoted
 
@@ -19,8 +15,6 @@ _TOP_OF_EACH = 3
 """In a list of incidents, and under each of several compactions."""
 _GENERATIONS = 4
 _BAR_WIDTH = 14
-_CONTINUATION = "`" if os.name == "nt" else "\\"
-_ARGUMENT = re.compile(r"""(--[a-z]+ )?((?:'[^']*'|"[^"]*"|\S)+)""")
 
 
 def render_text(audits: Sequence[Audit], show: Iterable[Fate] = (), command: str | None = "") -> Document:
@@ -40,7 +34,7 @@ def render_text(audits: Sequence[Audit], show: Iterable[Fate] = (), command: str
                 _write_several(page, audits, listed)
             write_sources(page, audits)
             if command is not None:
-                _write_next_steps(page, audits, command)
+                write_next_steps(page, audits, command)
 
     return Document(fill)
 
@@ -188,63 +182,3 @@ def _write_compact(page: Page, audit: Audit) -> None:
         write_line(page, item)
     if followed := " ".join(filter(None, (costs.incident_total(audit), costs.redone_total(audit)))):
         page.write(followed, lead="then".ljust(12), indent=2)
-
-
-def _next_steps(audits: Sequence[Audit]) -> list[tuple[str, str, str]]:
-    """Each command's name, its own options, and what it is for."""
-    last = audits[-1]
-    tally = last.tally
-    fate = next((fate for fate in reversed(outline.DROPPED_FATES) if tally.count(fate)), Fate.KEPT)
-    lost = any(outline.lost_statements(audit).items for audit in audits)
-    unlabelled = any(item.label is None for audit in audits for item in audit.having(*LABELLABLE))
-    steps = [
-        (len(audits) > 1, "audit", f"--compaction {last.compaction.number}", "one compaction in full"),
-        (lost, "rescue", "", "a brief to paste into the session"),
-        (unlabelled, "label", "", "say which losses matter"),
-        (len(audits) == 1 and tally.total > 0, "audit", f"--show {fate}", "the full list, with evidence"),
-        (True, "audit", "-o report.html", "a page to explore and share"),
-    ]
-    return [(name, options, purpose) for wanted, name, options, purpose in steps if wanted]
-
-
-def _write_next_steps(page: Page, audits: Sequence[Audit], arguments: str) -> None:
-    steps = _next_steps(audits)
-
-    def rows(given: str) -> list[tuple[str, str]]:
-        lines = [(" ".join(filter(None, ("compactaudit", name, given, own))), why) for name, own, why in steps]
-        return [
-            (line.replace("--compaction all ", "") if line.count("--compaction ") > 1 else line, why)
-            for line, why in lines
-        ]
-
-    fits = sum(max(map(len, column)) for column in zip(*rows(arguments), strict=True)) + 4 <= page.width
-    page.heading("Next")
-    page.table([[line, (why, "dim")] for line, why in rows(arguments if fits else "")], "<<")
-    if arguments and not fits:
-        page.write(("Give each the same arguments, as in:", "dim"), indent=2)
-        _write_command(page, rows(arguments)[0][0])
-
-
-def _write_command(page: Page, command: str) -> None:
-    """A command that can be pasted, continued over as many lines as it needs."""
-    line = " "
-    for option, word in _ARGUMENT.findall(command):
-        first, *rest = _pieces(word, page.width - 6 - len(option))
-        for joiner, piece in [(" ", option + first), *(("", each) for each in rest)]:
-            if cell_len(line + joiner + piece) + 2 > page.width:
-                page.table([[line + joiner + _CONTINUATION]], "<", indent=0)
-                line = "   " if joiner else ""
-            line += joiner + piece
-    page.table([[line]], "<", indent=0)
-
-
-def _pieces(word: str, room: int) -> list[str]:
-    """An argument, cut to fit. A POSIX shell joins pieces that are quoted one by one."""
-    if cell_len(word) <= room or os.name == "nt":
-        return [word]
-    pieces = [""]
-    for character in "".join(shlex.split(word)):
-        if cell_len(shlex.quote(pieces[-1] + character)) > room:
-            pieces.append("")
-        pieces[-1] += character
-    return [shlex.quote(piece) for piece in pieces]
