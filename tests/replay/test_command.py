@@ -72,7 +72,14 @@ def test_every_compaction_is_replayed_even_beside_one_with_no_history(run, scene
 
 @pytest.mark.parametrize(
     "arguments",
-    [["--threshold", "nan"], ["--price-input", "inf"], ["--format", "html"], ["--compaction", "9"], ["--write", "a/b"]],
+    [
+        ["--threshold", "nan"],
+        ["--price-input", "inf"],
+        ["--price-cached", "9"],
+        ["--format", "html"],
+        ["--compaction", "9"],
+        ["--write", "a/b"],
+    ],
 )
 def test_bad_input_gets_one_line(run, transcript, arguments):
     code, out, err = run("replay", transcript, *arguments)

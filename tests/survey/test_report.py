@@ -20,8 +20,12 @@ def test_pooled_shares_weigh_items_and_medians_weigh_compactions(survey, chat, f
     git = shares(report, "overall", "all")["git"]
     assert (git["part"], git["whole"]) == (3, 11)
     assert git["spread"] == {
-        **{"compactions": 3, "least": 0.125, "lower_quartile": 0.3125},
-        **{"median": 0.5, "upper_quartile": 0.75, "most": 1.0},
+        "compactions": 3,
+        "least": 0.125,
+        "lower_quartile": 0.3125,
+        "median": 0.5,
+        "upper_quartile": 0.75,
+        "most": 1.0,
     }
     assert shares(report, "kind", "identifier")["git"] == git
     assert report["study"] == {"git": 50, "notes": 29, "neither": 20}
@@ -41,8 +45,12 @@ def test_groups_by_project_trigger_and_generation(survey, chat, folder, tmp_path
         if each["family"] == "name"
     }
     assert nowhere == {
-        **{("project", "blog"): 4, ("project", "shop"): 2, ("trigger", "manual"): 4, ("trigger", "auto"): 2},
-        **{("generation", "1"): 5, ("generation", "2"): 1},
+        ("project", "blog"): 4,
+        ("project", "shop"): 2,
+        ("trigger", "manual"): 4,
+        ("trigger", "auto"): 2,
+        ("generation", "1"): 5,
+        ("generation", "2"): 1,
     }
 
 

@@ -165,6 +165,8 @@ def test_workers_are_spawned_and_none_is_left(survey, chat, folder, monkeypatch)
     ("arguments", "words"),
     [
         (["missing"], "No such file or folder"),
+        (["~nobody-here/x"], "No such file or folder"),
+        (["--output", "missing/survey.html"], "no folder"),
         (["--since", "yesterday"], "--since takes a date"),
         (["--since", "2026-04-01", "--until", "2026-03-01"], "Swap them"),
         (["--since", "2030-01-01"], "Widen --since"),
@@ -179,6 +181,13 @@ def test_bad_input_gets_one_line(run, chat, folder, arguments, words):
     code, out, err = run("survey", folder, *arguments)
     assert (code, out, len(err.splitlines())) == (2, "", 1)
     assert words in err
+
+
+def test_a_lone_bad_file_is_the_error(run, home):
+    (home / "notes.jsonl").write_text("Hello.")
+    code, _, err = run("survey", "notes.jsonl")
+    assert (code, len(err.splitlines())) == (2, 1)
+    assert "notes.jsonl is not a Claude Code transcript" in err
 
 
 def test_a_transcript_is_never_the_output(run, chat, folder):

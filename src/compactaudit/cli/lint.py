@@ -1,5 +1,6 @@
 """`compactaudit lint`: check decision notes and their evidence."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -29,7 +30,7 @@ def command(
     """
     from compactaudit.rescue.lint import lint
 
-    n_notes, findings = lint([path.expanduser() for path in paths], repo or ())
+    n_notes, findings = lint([Path(os.path.expanduser(path)) for path in paths], repo or ())
     emit("".join(f"{finding}\n" for finding in findings))
     n_faults = sum(finding.fails for finding in findings)
     unchecked = f", {n} citation(s) not checked" if (n := len(findings) - n_faults) else ""

@@ -66,6 +66,8 @@ def command(
     prices = Prices(price_input, price_output, price_cached, price_scorer)
     if not all(map(isfinite, (*prices, threshold))):
         raise CompactAuditError("Prices and --threshold must be ordinary numbers.")
+    if prices.cached > prices.input:
+        raise CompactAuditError("--price-cached is above --price-input, which would make a cache miss a saving.")
     if (format := pick_format(format, output)) not in (Format.TEXT, Format.JSON):
         raise CompactAuditError(f"A replay has no {format} form. Use text or json.")
     if write and write.exists():

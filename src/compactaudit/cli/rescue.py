@@ -1,5 +1,6 @@
 """`compactaudit rescue`: get back what a compaction lost."""
 
+import os
 from collections import Counter
 from pathlib import Path
 from typing import Annotated
@@ -53,7 +54,7 @@ def command(
         audits = audit_session(session, options, progress)
     warn(warning for audit in audits for warning in audit.warnings)
     if to is not None:
-        _write(audits, to.expanduser(), unlabelled, dry_run)
+        _write(audits, Path(os.path.expanduser(to)), unlabelled, dry_run)
     elif brief := write_brief(audits):
         emit(brief)
     else:

@@ -48,12 +48,17 @@ def command(
     """
     if paths and all_projects:
         raise CompactAuditError("Pass paths or --all-projects, not both.")
+    if output and not output.parent.is_dir():
+        # A survey can take minutes, so this is not left until the report is written.
+        raise CompactAuditError(f"Cannot write {output}: there is no folder {output.parent}. Pass another --output.")
     format = pick_format(format, output)
     options, period = build_options(compaction, None, repo, notes, scope), Period.parse(since, until)
     files, unlisted = transcripts_under(paths) if paths else (session_files(None if all_projects else Path.cwd()), [])
     with progress_bar() as progress:
         survey = survey_files(files, options, period, progress, jobs)
     survey = survey._replace(skipped=[*unlisted, *survey.skipped])
+    if len(files) == 1 and survey.skipped and not survey.rows:
+        raise CompactAuditError(survey.skipped[-1])
     for complaint in survey.skipped:
         say(f"skipped: {complaint}")
     warn(survey.warnings[:_MOST_WARNINGS])

@@ -80,7 +80,7 @@ class Project:
 
 
 def _holds_notes_alone(checkout: Checkout) -> bool:
-    home = Path(os.environ.get("RECEIPTS_WIKI_HOME") or Path.home() / ".agents").expanduser().resolve()
+    home = Path(os.path.realpath(os.path.expanduser(os.environ.get("RECEIPTS_WIKI_HOME") or "~/.agents")))
     return checkout.root == home or (checkout.main_root / "memory" / "MEMORY.md").exists()
 
 

@@ -39,8 +39,10 @@ class Written(NamedTuple):
 
 def write_notes(lost: Sequence[Loss], folder: Path, *, dry_run: bool = False) -> Iterator[Written]:
     """Write a note for each of one session's losses under `folder`, in its `memory` subfolder unless it is that."""
-    memory = folder if folder.resolve().name == "memory" else folder / "memory"
-    if blocked := next((each for each in (memory, *memory.parents) if each.exists() and not each.is_dir()), None):
+    memory = folder if Path(os.path.realpath(folder)).name == "memory" else folder / "memory"
+    if blocked := next(
+        (each for each in (memory, *memory.parents) if os.path.lexists(each) and not each.is_dir()), None
+    ):
         raise CompactAuditError(f"{blocked} is not a folder. Pass a folder to --to.")
     if not lost:
         return
@@ -92,7 +94,8 @@ def _create(path: Path, text: str) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except FileExistsError as error:
-        raise NotADirectoryError(error.errno, "its folder is a broken link") from error
+        # To the caller, this error would mean that the note's name is taken.
+        raise NotADirectoryError(error.errno, "its folder is not a folder") from error
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".tmp")
     try:
         with os.fdopen(descriptor, "wb") as file:

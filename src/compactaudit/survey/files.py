@@ -11,7 +11,7 @@ def transcripts_under(paths: Sequence[Path]) -> tuple[list[Path], list[str]]:
     """Each file given and each main transcript below each folder, once; and a complaint for each unreadable folder."""
     complaints: list[str] = []
     found: dict[str, Path] = {}
-    for path in map(Path.expanduser, paths):
+    for path in (Path(os.path.expanduser(path)) for path in paths):
         if not os.path.exists(path):
             raise TranscriptError(f"No such file or folder: {path}. Pass transcripts, or folders that hold them.")
         for file in sorted(_walk(path, complaints)) if os.path.isdir(path) else [path]:
