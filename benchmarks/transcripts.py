@@ -14,22 +14,23 @@ from benchmarks.project import IN_NOTES, SESSIONS_START, UNWRITTEN, file_of, fun
 from compactaudit.transcript.boundaries import is_summary
 from compactaudit.transcript.lines import Lines
 
-_REQUESTS = (
-    "can you look at why `{old}` is slow when the {a} is empty? it started after we changed {path}",
-    "the {a} {b} looks wrong to me. check what `{old}` does with it",
-    "ok, now add a test for the {a} case and run the {b} suite",
-    "Never edit {path} by hand, the {a} {b} is generated.",
-    "Let's go with the {a} {b} instead of a {c}, it is easier to test.",
-    "yes",
-)
-_REPLIES = (
-    "Let me read how the {a} reaches the {b}.",
-    "Now I will update the {c} and run the tests again.",
-    "The {a} is built in `{old}`, which {path} calls once for each {b}. That explains the {c} that we saw.",
-    "I considered a separate `{new}` but dropped it, because the {a} would have to know about the {b}.",
-    "We could add `{new}` next to `{old}`. It would hold the {a} until the {c} is ready.",
-    "The tests pass. The {a} still needs a check for an empty {b}, which I have not done yet.",
-)
+# The weights are set so that 2 MB holds about as many names and statements as it does in real sessions.
+_REQUESTS = {
+    "can you look at why `{old}` is slow when the {a} is empty? it started after we changed {path}": 2,
+    "the {a} {b} looks wrong to me. check what the {c} does with it": 6,
+    "ok, now add a test for the {a} case and run the {b} suite": 6,
+    "Never edit {path} by hand, the {a} {b} is generated.": 1,
+    "Let's go with the {a} {b} instead of a {c}, it is easier to test.": 1,
+    "yes": 1,
+}
+_REPLIES = {
+    "Let me read how the {a} reaches the {b}, and then look at what the {c} does when it is called twice.": 19,
+    "Now I will update the {c} and run the tests again. The {a} is read by the {b} each time that it starts.": 19,
+    "The {a} is built in `{old}`, which {path} calls once for each {b}. That explains the {c} that we saw.": 3,
+    "I considered a separate `{new}` but dropped it, because the {a} would have to know about the {b}.": 1,
+    "We could add `{new}` next to `{old}`. It would hold the {a} until the {c} is ready.": 3,
+    "The tests pass. The {a} still needs a check for an empty {b}, which I have not done yet.": 1,
+}
 
 
 class _Writer:
@@ -77,10 +78,11 @@ class _Writer:
             [{"type": "tool_result", "tool_use_id": call, "content": output, "is_error": failed}], toolUseResult=extras
         )
 
-    def _sentence(self, templates: Sequence[str]) -> str:
+    def _sentence(self, templates: dict[str, int]) -> str:
         a, b, c = self._rng.choices(words(), k=3)
         old, new = next(self._committed), next(self._noted if self._rng.random() < 0.2 else self._fresh)
-        text = self._rng.choice(templates).format(a=a, b=b, c=c, old=name(old), new=name(new), path=file_of(old))
+        [template] = self._rng.choices(list(templates), list(templates.values()))
+        text = template.format(a=a, b=b, c=c, old=name(old), new=name(new), path=file_of(old))
         self._said.append(text)
         return text
 
@@ -91,9 +93,9 @@ class _Writer:
         self.assistant(
             type="thinking", thinking=" ".join(rng.choices(words(), k=150)), signature=rng.randbytes(900).hex()
         )
+        first = next(self._committed)
         for _ in range(2):
             self.assistant(type="text", text=self._sentence(_REPLIES))
-            first = next(self._committed)
             path, text = (
                 f"{self._cwd}/{file_of(first)}",
                 "".join(map(function, range(first, first + rng.randint(6, 30)))),
@@ -115,7 +117,7 @@ class _Writer:
     def compact(self) -> None:
         """A summary that keeps about half of what was said."""
         kept = [text for text in self._said if self._rng.random() < 0.5]
-        self._said = kept[-len(kept) // 4 :]
+        self._said = kept[-len(kept) // 8 :]
         earlier, self._parent = self._parent, None
         metadata = {"trigger": "auto", "preTokens": 160_000}
         self.add("system", subtype="compact_boundary", logicalParentUuid=earlier, compactMetadata=metadata)

@@ -32,10 +32,11 @@ _ASSIGNMENT = re.compile(
         (?:(?P<quote>\\?["'`])(?P<quoted>[^\n"'`]{1,400}?)(?P=quote)|(?P<bare>[^\s"'`,;]{1,400}))""",
     re.VERBOSE | re.IGNORECASE,
 )
-_KEY_STARTS = AhoCorasick(
-    "pass _pass -pass pwd _pwd -pwd secret token credential key api access private auth account signing encryption".split()
+_KEY_WORDS = (
+    "pass _pass -pass pwd _pwd -pwd secret token credential key api access private auth account signing encryption"
 )
-"""Where `_ASSIGNMENT` is tried. Searching with it is twenty times slower."""
+_KEY_STARTS = AhoCorasick(_KEY_WORDS.split())
+"""Where `_ASSIGNMENT` is tried. Searching with it is far slower."""
 _NOT_A_VALUE = re.compile(r"[$<{\[(%*&/~].*|[\w.]+[(\[].*|[A-Za-z_]+(?:\.[A-Za-z_]+)+\W*|https?://.*|\W+")
 _TYPE_OR_WORD = re.compile(
     r"(?i:str|string|none|null|nil|true|false|bool|required|optional|undefined|\w*password|the|not|use|must|\w{1,2})\W*"

@@ -1,4 +1,4 @@
-"""Finds a file's title and compactions with one byte scan, parsing only the few lines that might matter."""
+"""Finds a file's title and compactions by scanning its bytes, parsing only the few lines that might matter."""
 
 import mmap
 from collections.abc import Iterator
@@ -14,7 +14,10 @@ from compactaudit.transcript.heading import Heading
 from compactaudit.transcript.lines import MAX_LINE_BYTES, Lines, is_document, salvage
 from compactaudit.transcript.values import Json, as_text
 
-_HINTS = BytesAhoCorasick([b'compact_boundary"', b'isCompactSummary"', b'-title"', b'relocatedCwd"'])
+# A search for one word uses vector instructions, so four of them are quicker than one search for all four.
+_HINTS = [
+    BytesAhoCorasick([hint]) for hint in (b'compact_boundary"', b'isCompactSummary"', b'-title"', b"relocatedCwd")
+]
 _OPENING_LINES = 200
 
 
@@ -57,7 +60,7 @@ def _records_of_interest(path: Path, heading: Heading) -> Iterator[tuple[int, Js
                 while end < len(data) and number < _OPENING_LINES and not (heading.first_prompt and heading.project):
                     start, end, number = end, _line_end(data, end), number + 1
                     yield from _parse(data, start, end, number)
-                for _, hint, _ in _HINTS.find_matches_as_indexes(data):
+                for hint in sorted(start for each in _HINTS for _, start, _ in each.find_matches_as_indexes(data)):
                     if hint >= end:
                         start = data.rfind(b"\n", 0, hint) + 1
                         number += 1 + data[end : min(start, end + (1 << 16))].count(b"\n")
