@@ -98,10 +98,14 @@ def test_a_breach_and_the_repeat_that_it_forced(chat, found):
     assert brief(found(survival=Survival.WEAKENED, closest="Do not touch db/migrations.")) == [("repeated", 1, 6)]
 
 
-def test_the_user_does_not_repeat_the_assistant_or_a_mere_topic(chat, found):
+def test_the_user_may_repeat_the_assistants_decision_but_a_mere_topic_is_no_repeat(chat, found):
     chat.compact()
     chat.user("Invoices are rounded half up in the ledger.")
-    assert found("Invoices are rounded half up in the ledger.", speaker=Speaker.ASSISTANT) == []
+    chat.user("Again: never force-push.")
+    assert brief(found("Invoices are rounded half up in the ledger.", speaker=Speaker.ASSISTANT)) == [
+        ("repeated", 1, 4)
+    ]
+    assert brief(found("Never force-push.")) == [("repeated", 1, 5)]
     assert found("Never export the ledger to spreadsheets.") == []
 
 

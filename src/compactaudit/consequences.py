@@ -131,11 +131,11 @@ def _repeats(stretch: Stretch, lost: Sequence[Item]) -> Iterator[Consequence]:
         if block.speaker is Speaker.USER and block.channel is Channel.PROSE and len(block.text) <= _LONGEST_MESSAGE
     ]
     for item in lost if typed else ():
-        # The user cannot repeat what only the assistant said.
-        stems = _stems(item.text) if item.speaker is not Speaker.ASSISTANT else set()
+        stems = _stems(item.text)
+        fewest = max(min(_FEWEST_WORDS, len(stems)), len(stems) / 2, 2)
         for block, its_stems in typed:
             # Comparing sentences is slow, so shared words pick the few pairs that are worth it.
-            if len(stems & its_stems) < max(_FEWEST_WORDS, len(stems) / 2):
+            if len(stems & its_stems) < fewest:
                 continue
             said = clean(block.text)
             found = compare(Sentence(item.text, item.kind, item.answers), Passages(said))

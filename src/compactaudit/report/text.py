@@ -116,10 +116,7 @@ def _write_costs(page: Page, audit: Audit) -> None:
     incidents, redone = costs.incidents(audit), costs.work_redone(audit)
     if len(incidents) > _TOP_OF_EACH:
         page.write(f"{costs.incident_total(audit)} The first {_TOP_OF_EACH}:", indent=2)
-    for each, statement in incidents[:_TOP_OF_EACH]:
-        page.write((costs.TITLES[each.kind], "red" if each.kind == "breach" else "yellow"), indent=2)
-        lines = {each.line_before: statement, each.line_after: each.text}
-        write_facts(page, [Fact(f"line {line}", quoted(text)) for line, text in lines.items()], most=2)
+    _write_incidents(page, incidents)
     if redone:
         page.write(costs.redone_total(audit), indent=2)
     for each in redone[:_TOP_OF_EACH]:
@@ -128,6 +125,13 @@ def _write_costs(page: Page, audit: Audit) -> None:
         # The end of a path says the most.
         text = "…" + each.text[3 - room :] if each.kind == "reread" and len(each.text) > room else each.text
         page.write(text, (cost, "dim"), lead=("read " if each.kind == "reread" else "ran  ", "dim"), indent=4)
+
+
+def _write_incidents(page: Page, incidents: Sequence[costs.Incident]) -> None:
+    for each, statement in incidents[:_TOP_OF_EACH]:
+        page.write((costs.TITLES[each.kind], "red" if each.kind == "breach" else "yellow"), indent=2)
+        lines = {each.line_before: statement, each.line_after: each.text}
+        write_facts(page, [Fact(f"line {line}", quoted(text)) for line, text in lines.items()], most=2)
 
 
 def _write_labels(page: Page, tally: Tally) -> None:
@@ -182,3 +186,4 @@ def _write_compact(page: Page, audit: Audit) -> None:
         write_line(page, item)
     if followed := " ".join(filter(None, (costs.incident_total(audit), costs.redone_total(audit)))):
         page.write(followed, lead="then".ljust(12), indent=2)
+    _write_incidents(page, costs.incidents(audit))
