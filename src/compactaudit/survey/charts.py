@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from compactaudit.model import Fate
 from compactaudit.report.phrases import FATE_WORDS, moment
-from compactaudit.survey.figures import MEASURES, STUDY, Group, Spread, fraction_of
+from compactaudit.survey.figures import STUDY, Group, Spread, measured
 from compactaudit.survey.run import Survey
 
 LEGEND = FATE_WORDS
@@ -44,15 +44,12 @@ def beside_the_study(names: Group) -> dict[str, list[Segment]]:
 
 def strips(survey: Survey, group: Group) -> list[Strip]:
     """How each of a family's main shares varies."""
-    tallies = [(row, row.tally.only(group.family)) for row in survey.rows]
+    compactions = [(moment(row.compaction.time), measured(row.tally.only(group.family))) for row in survey.rows]
     found = []
     for measure, tone in _TONES.items():
         pooled, spread = group.figures[measure]
         if spread and (pooled.part or measure != Fate.UNCHECKED):
-            dots = [
-                (fraction, f"{moment(row.compaction.time)}: {MEASURES[measure](tally)}")
-                for row, tally in tallies
-                if (fraction := fraction_of(measure, tally)) is not None
-            ]
+            values = [(when, *measures[measure]) for when, measures in compactions]
+            dots = [(fraction, f"{when}: {share}") for when, share, fraction in values if fraction is not None]
             found.append(Strip(measure, tone, spread, dots))
     return found

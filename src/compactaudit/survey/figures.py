@@ -8,7 +8,7 @@ import pandas as pd
 from compactaudit.model import Family, Fate, KeptBy, Kind, Share, Tally
 from compactaudit.survey.rows import UNKNOWN, Row
 
-MEASURES: dict[str, Callable[[Tally], Share]] = {
+_MEASURES: dict[str, Callable[[Tally], Share]] = {
     "kept": lambda tally: tally.kept,
     "summary": lambda tally: tally.kept_by(KeptBy.SUMMARY),
     "git": lambda tally: tally.of_dropped(Fate.GIT),
@@ -83,14 +83,17 @@ def figures_of(rows: Sequence[Row]) -> Figures:
     )
 
 
-def fraction_of(measure: str, tally: Tally) -> float | None:
-    """One compaction's value of a measure, if it has one.
+def measured(tally: Tally) -> dict[str, tuple[Share, float | None]]:
+    """Each measure of one compaction, and its value for the spread if it has one.
 
     Where git could not be checked at all, a zero would drag the medians towards "no loss, and none of it in git".
     """
-    share = MEASURES[measure](tally)
-    is_blind = tally.count(Fate.UNCHECKED) and not tally.count(Fate.GIT, Fate.DISK, Fate.NOWHERE)
-    return None if not share.whole or (is_blind and measure in _NEED_GIT) else share.fraction
+    shares = {measure: share_of(tally) for measure, share_of in _MEASURES.items()}
+    is_blind = shares["unchecked"].part and not any(shares[measure].part for measure in _NEED_GIT)
+    return {
+        measure: (share, None if not share.whole or (is_blind and measure in _NEED_GIT) else share.fraction)
+        for measure, share in shares.items()
+    }
 
 
 def _frame(rows: Sequence[Row], parts: Sequence[Family | Kind]) -> pd.DataFrame:
@@ -99,12 +102,12 @@ def _frame(rows: Sequence[Row], parts: Sequence[Family | Kind]) -> pd.DataFrame:
         (
             *(number, row.project, row.compaction.trigger or UNKNOWN, row.compaction.version or UNKNOWN),
             *(str(row.compaction.number), str(part.family if isinstance(part, Kind) else part), str(part)),
-            *(measure, *share_of(tally), fraction_of(measure, tally)),
+            *(measure, *share, fraction),
         )
         for number, row in enumerate(rows)
         for part in parts
         if (tally := row.tally.only(part)).total
-        for measure, share_of in MEASURES.items()
+        for measure, (share, fraction) in measured(tally).items()
     ]
     facts = ["row", "project", "trigger", "version", "generation", "family", "kind"]
     return pd.DataFrame(lines, columns=[*facts, "measure", "part", "whole", "share"]).astype({"share": float})

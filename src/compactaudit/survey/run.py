@@ -79,6 +79,7 @@ def survey_files(
 
 
 def _counted(results: Iterable[Result], task: str, total: int, progress: Progress) -> Iterator[Result]:
+    progress(task, 0, total)
     for done, result in enumerate(results, 1):
         progress(task, done, total)
         yield result
