@@ -48,6 +48,7 @@ UNLINKED = [{key: value for key, value in record.items() if "uuid" not in key.lo
 SAVED = {
     "no last newline": b"\n".join(LINES),
     "BOM and CRLF": b"\xef\xbb\xbf" + b"\r\n".join(LINES),
+    "CR": b"\r".join(LINES),
     "blank lines": b"\n \n".join(LINES),
     "sorted keys": "\n".join(json.dumps(record, sort_keys=True) for record in RECORDS).encode(),
     "array": json.dumps(RECORDS).encode(),

@@ -97,7 +97,8 @@ def _by_separators(token: str, quoted: bool) -> tuple[Found, ...]:
             return _each(re.split(r"\\[nrt]?", text))
         text = re.sub(r"\\+", "/", text)
     if "/" in text:
-        return _slashed(text, quoted)
+        # Before a bracket, a slash divides.
+        return _each(text.split("/")) if called and not is_file_name(text) else _slashed(text, quoted)
     text = text.lstrip("~")
     if "@" in text[1:]:
         name, _, version = text.rpartition("@")

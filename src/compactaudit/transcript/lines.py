@@ -94,7 +94,7 @@ def is_document(head: bytes) -> bool:
 
 def salvage(data: bytes) -> Iterator[tuple[int, Json | None]]:
     """Each whole record in damaged or joined text, and `None` for each gap, with the number of newlines before it."""
-    text = data.replace(b"\0", b"").decode("utf-8-sig", errors="replace")
+    text = data.replace(b"\0", b"").replace(b"}\r{", b"}\n{").decode("utf-8-sig", errors="replace")
     position = done = newlines = failures = 0
     damage = None
     while failures < _MAX_SALVAGE_TRIES and (start := _OBJECT_START.search(text, position)):
