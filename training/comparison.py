@@ -11,13 +11,12 @@ from compactaudit.extract.statements.features import Described
 from compactaudit.extract.statements.scorer import Scorer
 from compactaudit.model import CHOICE_KINDS, Share
 from evaluation.labels import is_same_statement
-from training.corpus import Conversation, Example, examples_in
+from training.corpus import FOLDS, Conversation, Example, examples_in
 from training.fitting import fit, is_statement
 
 Groups = Sequence[Sequence[Example]]
 Approach = Callable[[Groups, Sequence[Example]], Scorer]
 
-_FOLDS = 5
 _TOP = 5
 
 
@@ -72,9 +71,9 @@ def unseen(
 ) -> Iterator[tuple[Conversation, Scorer]]:
     """Each conversation, with a scorer that was not trained on it."""
     groups = [list(examples_in(conversation)) for conversation in conversations]
-    for fold in range(_FOLDS):
-        scorer = approach([group for number, group in enumerate(groups) if number % _FOLDS != fold], written)
-        yield from ((conversation, scorer) for conversation in conversations[fold::_FOLDS])
+    for fold in range(FOLDS):
+        scorer = approach([group for number, group in enumerate(groups) if number % FOLDS != fold], written)
+        yield from ((conversation, scorer) for conversation in conversations[fold::FOLDS])
 
 
 def score(trials: Iterator[tuple[Conversation, Scorer]]) -> Figures:

@@ -17,6 +17,7 @@ from compactaudit.transcript.reader import Transcript
 from compactaudit.transcript.types import Block, Channel, Stretch
 
 HERE = Path(__file__).parent
+FOLDS = 5
 _SPOKEN = (Channel.PROSE, Channel.CHOICE)
 
 

@@ -23,8 +23,8 @@ _ANSWERED_WEIGHT = 0.7
 _PASSED_OVER_WEIGHT = 0.45
 _REFUSING_HEADING = re.compile(
     r"\W*(?:\d+\W+)?(?:(?:explicitly |deliberately )?(?:out of scope|not in scope|non[- ]goals?|ruled out|not doing)"
-    r"|(?:what )?we(?:'re| are) not (?:doing|building)|(?:\w+ )?rejected(?: \w+)?|(?:alternatives|options) considered and"
-    r" rejected|alternatives considered|won't (?:do|fix|have))\b[^:]{0,30}\W*",
+    r"|(?:what )?we(?:'re| are) not (?:doing|building)|(?:\w+ )?rejected(?: \w+)?"
+    r"|alternatives considered|won't (?:do|fix|have))\b[^:]{0,30}\W*",
     re.IGNORECASE,
 )
 _LISTED = Plain(Kind.REJECTED, 0.55)

@@ -6,7 +6,8 @@ from functools import cached_property
 
 from compactaudit.extract.statements.features import Described
 from compactaudit.extract.statements.types import Message, Statement
-from compactaudit.matching.sentences.stance import Stance, plain, read_stance
+from compactaudit.matching.sentences.paraphrases import plain
+from compactaudit.matching.sentences.stance import Stance, read_stance
 from compactaudit.matching.sentences.terms import terms_of
 from compactaudit.model import Kind, Speaker
 

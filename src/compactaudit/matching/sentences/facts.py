@@ -1,12 +1,13 @@
 """The parts of a statement that no rewording may change: paths, flags, quantities and names written as code."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from compactaudit.matching.haystack import Haystack
 from compactaudit.matching.names import Name, Reach
 from compactaudit.matching.paths import parts_of
-from compactaudit.matching.sentences.terms import terms_of
+from compactaudit.matching.sentences.terms import NUMBER_WORDS, terms_of
 from compactaudit.matching.words import fold, is_everyday, word_set
 from compactaudit.model import Kind
 
@@ -15,13 +16,13 @@ _FACT = re.compile(
       | (?<![\w.@~/\\-])(?:
           (?P<flag>--[a-z][\w-]+)
         | (?P<slashed>[\w.@~*-]*+(?:[/\\][\w.@*-]*+)++)
-        | (?P<file>[\w-]{2,}+(?:\.[\w-]+)*\.[a-z]{2,5}\b(?!\()|\.[a-z]{3,}\b)
+        | (?P<file>[\w-]{2,}+(?:\.[\w-]+)*\.[a-z]{2,5}\b(?!\()|\.[a-z]{3,}(?:\.[a-z]+)*\b)
         | (?P<name>[A-Za-z][a-z\d]++(?:_\w|[A-Z])\w*+|[A-Z]++_\w++)
         | (?P<label>\#|(?i:option|approach|step|phase|task|line|scenario|item|point|round|part|issue|pr)s?[ ]\#?)?
           v?(?P<number>\d+(?:[.,]\d+)*)(?!\d|st\b|nd\b|rd\b|th\b))""",
     re.VERBOSE,
 )
-_LIST_NUMBER = re.compile(r"(?m)^\W*\d+[.):] ")
+_LIST_NUMBER = re.compile(r"(?m)^[^\w\n]{0,12}\d+[.):] ")
 _SPELLED_NUMBER = re.compile(r"(?i)\b(?:three|four|five|six|seven|eight|nine|ten|twelve|[a-z]{3,5}ty|hundred)\b")
 _FOLDERS = word_set("src lib app apps db docs doc test tests config packages scripts bin cmd pkg var tmp vendor public")
 
@@ -36,15 +37,25 @@ class Fact(NamedTuple):
     def is_in(self, haystack: Haystack) -> bool:
         """Whether a text has this very thing, in any spelling."""
         if self.kind is None:
-            value = self.text.replace(",", "") if self.text[0].isdigit() else terms_of(self.text)[0]
-            digits = re.findall(r"\d+(?:\.\d+)*", _LIST_NUMBER.sub("", haystack.text).replace(",0", "0"))
-            return value in digits or value in terms_of(re.sub(r"\d", "", haystack.text))
+            return (self.text.replace(",", "") if self.text[0].isdigit() else terms_of(self.text)[0]) in _values(
+                haystack
+            )
         if self.kind is Kind.CONCEPT:
             return fold(self.text.encode()) in haystack.folded
         name = Name.parse(self.text, self.kind)
         if self.kind is Kind.PATH and "." not in name.core:
             name = Name(self.kind, name.spellings, name.full, n_telling=min(len(name.full), 2))
         return name.find(haystack, Reach.PROSE) is not None
+
+
+@lru_cache(maxsize=8)
+def _values(haystack: Haystack) -> set[str]:
+    """The quantities of a text, in digits."""
+    digits = re.findall(r"\d+(?:\.\d+)*", _LIST_NUMBER.sub("", haystack.text).replace(",0", "0"))
+    return {
+        *digits,
+        *(value for word, value in NUMBER_WORDS.items() if any(at + 1 for at in haystack.wholes(word, any_case=True))),
+    }
 
 
 def facts_of(text: str) -> list[Fact]:

@@ -1,6 +1,7 @@
 """What a passage on a statement's topic fails to say of it."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from rapidfuzz.distance import OSA, LCSseq
 
@@ -8,22 +9,24 @@ from compactaudit.matching.sentences import cues
 from compactaudit.matching.sentences.stance import CHANGE
 from compactaudit.matching.sentences.terms import light_terms, terms_of, word_terms
 from compactaudit.matching.sentences.wording import Wording, words_of
-from compactaudit.matching.words import is_everyday
+from compactaudit.matching.words import is_everyday, word_set
 from compactaudit.model import Kind
 from compactaudit.safety import one_line
 
 _SPARE_SHARE = 0.4
 """The share of its essential words that a free rewording may put in words that we cannot match."""
 _LONG_STATEMENT = 6
-"""Any rewording may leave out one essential word in this many."""
+"""Any rewording may leave out about one essential word in this many."""
 _NEAR_COPY = 0.7
 _FOCUSED = 0.5
 _QUOTE_LENGTH = 60
+_OPPOSITE = "the verdict (it now says the opposite)"
+_BEFORE_A_THING = word_set("the a an any every each all no in on to for with from of at as use using or and")
 
 
 def plain_gaps(said: Wording, found: Wording, is_rule: bool = False) -> list[str]:
     """The facts, negations and verdict that a passage lacks, each named for the reader."""
-    facts = [fact.text for fact in said.facts if not fact.is_in(found.haystack)]
+    facts = [fact.text for fact in said.asked_facts if not fact.is_in(found.haystack)]
     return [*facts, *lost_bans(said, found, is_rule), *_reversals(said, found, is_rule), *_softenings(said, found)]
 
 
@@ -41,11 +44,36 @@ def restates_rule(said: Wording, found: Wording) -> bool:
     """Whether a passage is an instruction on a rule's subject, with nothing of the rule missing."""
     n_shared = len(said.telling & found.meanings)
     is_alike = bool(said.stance.refused & found.stance.refused - light_terms()) or n_shared > 2
-    is_on_it = (is_alike and _instructs(found)) or said.focus_of(found) >= _FOCUSED
+    # A long passage about something else has many of a rule's words by chance, but seldom all of them.
+    focus, pairs = said.focus_of(found), set(pairwise(said.terms)).intersection(pairwise(found.terms))
+    is_alike = is_alike and (focus >= _FOCUSED / 2 or (said.share_in(found) == 1 and bool(pairs or said.facts)))
+    is_on_it = (is_alike and _instructs(found)) or focus >= (_FOCUSED if n_shared > 1 else 1)
     return n_shared > 0 and is_on_it and not all_gaps(said, found, is_rule=True)
 
 
-def changed_facts(said: Wording, found: Wording) -> list[str]:
+def choice_gaps(said: Wording, found: Wording, is_rejection: bool) -> list[str]:
+    """What a passage that is plainly about a choice gets wrong. Only a close restatement is held to all of it."""
+    if not is_close_restatement(said, found):
+        return [*_changed_facts(said, found), *_swaps(said, found)]
+    if is_rejection and found.is_against(said.option | said.stance.refused - light_terms()):
+        return [*_changed_facts(said, found), *_swaps(said, found), *_softenings(said, found)]
+    gaps = plain_gaps(said, found)
+    if is_rejection and said.refuses and not (gaps or found.refuses):
+        gaps.append("the verdict (it is no longer turned down)")
+    return gaps or [said.essentials[name] for name in sorted(said.names - found.meanings)]
+
+
+def _swaps(said: Wording, found: Wording) -> list[str]:
+    """Where the option taken and the one turned down have changed places."""
+    is_swapped = all(cues.SET_AGAINST.search(each.plain) for each in (said, found)) and (
+        said.option.isdisjoint(found.option)
+        and said.option & found.stance.affirmed
+        and found.option & said.stance.affirmed
+    )
+    return [_OPPOSITE] if is_swapped else []
+
+
+def _changed_facts(said: Wording, found: Wording) -> list[str]:
     """The paths and quantities in whose place a passage has others."""
     others = {fact.kind for fact in found.facts if not fact.is_in(said.haystack)} & {None, Kind.PATH}
     return [fact.text for fact in said.facts if fact.kind in others and not fact.is_in(found.haystack)]
@@ -82,12 +110,13 @@ def lost_bans(said: Wording, found: Wording, is_rule: bool = False) -> Iterator[
     of_facts = {terms[-1] for fact in said.facts if fact.kind and (terms := terms_of(fact.text))}
     asked = set(terms_of(said.request))
     for ban in said.stance.bans:
-        if asked.isdisjoint(ban.terms):
+        if 2 * len(asked.intersection(ban.terms)) < len(set(ban.terms)) or not ban.terms:
             continue
         own = [term for term in ban.terms if term not in said.stance.affirmed] or list(ban.terms)
         telling = [term for term in own if term not in light_terms()] or own
         present = [term for term in telling if term in found.meanings]
-        keys = {*present[:1], *of_facts.intersection(present)}
+        is_mostly_refused = 2 * len(not_affirmed.intersection(present)) > len(present)
+        keys = {*([] if is_mostly_refused else present[:1]), *of_facts.intersection(present)}
         if (telling and not present) or not keys <= not_affirmed:
             yield _quoted("negation", ban.text)
         elif is_rule and len(telling) == 1 and (narrower := _narrower_ban(telling[0], said, found)):
@@ -108,10 +137,11 @@ def _reversals(said: Wording, found: Wording, is_rule: bool) -> Iterator[str]:
     refused = wanted & theirs.refused - theirs.affirmed - theirs.unclear
     if is_rule and not (ours.undone or ours.bans):
         refused |= wanted & theirs.undone
-    is_refused = 2 * len(refused) > len(wanted) and not (ours.refused & theirs.refused - light_terms() - {CHANGE})
+    both_refuse = (ours.refused - light_terms() - {CHANGE}) & theirs.refused
+    is_refused = 2 * len(refused) > len(wanted) and not (both_refuse or (ours.bans and refused <= ours.unclear))
     taken_up = (ours.refused - ours.affirmed - light_terms()) & theirs.affirmed - theirs.refused - theirs.undone
     if is_refused or (refused and taken_up):
-        yield "the verdict (it now says the opposite)"
+        yield _OPPOSITE
     if ours.bounds and theirs.bounds and ours.bounds.isdisjoint(theirs.bounds):
         yield "the direction of the limit"
 
@@ -130,7 +160,11 @@ def _lost_limits(said: Wording, found: Wording) -> Iterator[str]:
         if not (is_limited or theirs.orders) or (exception.terms and found.meanings.isdisjoint(exception.terms)):
             yield _quoted("exception", exception.text)
     if (only := cues.ONLY.search(said.plain)) and not (
-        is_limited or theirs.bans or theirs.bounds or (ours.orders and theirs.orders)
+        is_limited
+        or theirs.bans
+        or theirs.bounds
+        or (ours.orders and theirs.orders)
+        or cues.EXCLUSIVE.search(found.plain)
     ):
         yield _quoted("limit", only[0])
     if theirs.exceptions and ours.bans and not (ours.exceptions or ours.orders or only):
@@ -168,9 +202,14 @@ def _missing_words(said: Wording, found: Wording) -> list[str]:
     needed = said.essentials.keys() | swapped if is_copy else said.essentials.keys()
     gone = (word for word in words_of(said.plain) if set(word_terms(word)) & needed - found.meanings)
     missing = [word for word in dict.fromkeys(gone) if not _is_a_typo(word, found)]
-    if is_copy or needed & swapped - set(said.terms[:1]) or any(map(said.has_no_synonym, missing)):
+    size, n_own = len(said.essentials) + len(said.facts), len(found.essentials.keys() - said.meanings)
+    pointed = (word for word in missing if not n_own or not swapped.isdisjoint(word_terms(word)))
+    if is_copy or any(map(said.has_no_synonym, missing)) or any(_is_a_thing(word, said) for word in pointed):
         return missing
-    size = len(said.essentials) + len(said.facts)
-    n_own = len(found.essentials.keys() - said.meanings)
     share = _SPARE_SHARE if _instructs(found) else _SPARE_SHARE * 0.7
-    return missing if len(missing) > min(n_own + size // _LONG_STATEMENT, share * size) else []
+    return missing if len(missing) > min(n_own + (size + 2) // _LONG_STATEMENT, share * size) else []
+
+
+def _is_a_thing(word: str, said: Wording) -> bool:
+    """Whether a word stands where a noun does. Verbs are reworded freely, but another noun is another thing."""
+    return not _BEFORE_A_THING.isdisjoint(said.plain.partition(word)[0].split()[-1:])

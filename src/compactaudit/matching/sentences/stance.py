@@ -2,14 +2,16 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from compactaudit.matching.sentences import cues
 from compactaudit.matching.sentences.terms import terms_of
-from compactaudit.matching.words import name_parts
 
 [CHANGE, ASK, WAIT, SHOW] = terms_of("change ask wait show")
-_MIXED_CASE = re.compile(r"\b[A-Za-z\d]*?(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2})[A-Za-z\d]*")
+_ALTERING = tuple(terms_of("change remove rename move order run break replace format overwrite"))
+"""What is not done to a thing that is left alone."""
+_PRONOUN_OBJECT = re.compile(r"\b(?:it|them|that|those)\W*$|^\W*(?:it|they|that|must|should|can|are|is)\b")
 _LIST_JOINS = (",", " and")
 _LONGEST_LIST_ENTRY = 2
 _LONGEST_SENTENCE = 200
@@ -49,15 +51,6 @@ class Stance:
     def refused(self) -> set[str]:
         """The terms that it is against."""
         return {term for ban in self.bans for term in ban.terms}
-
-
-def plain(text: str) -> str:
-    """A text as the cues expect it."""
-    text = _MIXED_CASE.sub(lambda word: "_".join(name_parts(word[0])), text)
-    text = text.lower().replace("’", "'").replace("**", "")
-    for pattern, replacement in cues.PARAPHRASES:
-        text = pattern.sub(replacement, text)
-    return text
 
 
 def read_stance(text: str, heading: str = "") -> Stance:
@@ -114,7 +107,9 @@ def _read_clauses(sentence: str, stance: Stance) -> None:
             clauses[-1] += join + piece
         elif piece.strip():
             clauses.append(piece)
-    for clause in clauses:
+    for earlier, clause in zip(["", *clauses], clauses, strict=False):
+        if earlier and _PRONOUN_OBJECT.search(clause) and (cues.NEGATION.search(clause) or _verdict(clause)):
+            stance.unclear.update(terms_of(earlier))
         if exception := cues.EXCEPTION.search(clause):
             stance.exceptions.append(_scope(clause[exception.start() :], exception))
             stance.unclear.update(terms_of(clause[exception.end() :]))
@@ -122,9 +117,14 @@ def _read_clauses(sentence: str, stance: Stance) -> None:
         _read_clause(clause.strip(), stance)
 
 
+@lru_cache(maxsize=64)
+def _verdict(clause: str) -> re.Match[str] | None:
+    return cues.UNCHANGED.search(clause) or cues.VERDICT.search(clause)
+
+
 def _belong_together(earlier: str, join: str, later: str) -> bool:
     """Whether a break parts only the entries of a list, or a verdict from its subject."""
-    verdicts = [cues.VERDICT.search(each) or cues.UNCHANGED.search(each) for each in (earlier, later)]
+    verdicts = [_verdict(earlier), _verdict(later)]
     if verdicts[1] and (not _scope(later, verdicts[1]).terms or re.match(r" ?(?:it|that|they)\b", later)):
         return True
     if verdicts[0] and not verdicts[1] and not _scope(earlier, verdicts[0]).terms:
@@ -146,12 +146,14 @@ def _read_clause(clause: str, stance: Stance) -> None:
     if bound := cues.AT_MOST.search(clause) or cues.AT_LEAST.search(clause):
         stance.bounds.add((bound.re is cues.AT_MOST) != bool(negation))
         stance.unclear.update(terms_of(clause))
-    elif verdict := cues.UNCHANGED.search(clause) or cues.VERDICT.search(clause):
+    elif verdict := _verdict(clause):
         scope = _scope(clause, verdict)
         if negation and negation.end() + 1 == verdict.start():
             stance.affirmed.update(scope.terms)
         else:
-            stance.bans.append(scope._replace(terms=(*scope.terms, CHANGE)) if verdict.re is cues.UNCHANGED else scope)
+            is_unchanged = verdict.re is cues.UNCHANGED
+            stance.bans.append(scope._replace(terms=(*scope.terms, CHANGE)) if is_unchanged else scope)
+            stance.unclear.update(_ALTERING if is_unchanged else ())
     elif negation and cues.REPORT.search(clause, 0, negation.end() + 20):
         stance.undone.update(terms_of(clause))
     elif cue := negation or cues.CONTRAST.search(clause):
@@ -159,7 +161,7 @@ def _read_clause(clause: str, stance: Stance) -> None:
         if negation and (cues.PASSIVE.match(rest) or not terms_of(rest)):
             stance.bans.append(_scope(clause, cue))
             return
-        is_subject = negation and (cue[0] not in ("not", "never") or cues.AUXILIARY.search(subject))
+        is_subject = negation and (cue[0] not in ("not", "never", "nothing") or cues.AUXILIARY.search(subject))
         (stance.unclear if is_subject else stance.affirmed).update(terms_of(subject))
         stance.bans.append(_scope(clause[cue.start() :], cue))
     else:

@@ -2,18 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from compactaudit.matching.haystack import Match, around
 from compactaudit.matching.sentences import cues
 from compactaudit.matching.sentences.candidates import Candidate, all_candidates, candidates
-from compactaudit.matching.sentences.gaps import (
-    all_gaps,
-    changed_facts,
-    is_close_restatement,
-    plain_gaps,
-    restates_rule,
-)
+from compactaudit.matching.sentences.gaps import all_gaps, choice_gaps, restates_rule
 from compactaudit.matching.sentences.likelihood import features, log_odds
 from compactaudit.matching.sentences.passages import Passages
 from compactaudit.matching.sentences.quotes import find_quote
@@ -76,7 +71,7 @@ def _compare_choice(sentence: Sentence, passages: Passages, prior: float = 0.0) 
     close = candidates(said, passages, 1, 3)
     if not close or prior + log_odds(features(said, sentence.kind, passages, close)) < 0:
         return _lost(sentence, close)
-    check = plain_gaps if is_close_restatement(said, close[0].wording) else changed_facts
+    check = partial(choice_gaps, is_rejection=sentence.kind is Kind.REJECTED)
     if close[0].passage.coverage >= _ON_TOPIC and (gaps := check(said, close[0].wording)):
         for other in all_candidates(said, passages):
             if not check(said, other.wording):

@@ -7,22 +7,28 @@ from pathlib import Path
 from compactaudit.matching.words import FUNCTION_WORDS, is_unspaced, name_parts, word_set
 
 _EMPTY = FUNCTION_WORDS | word_set("""
-    absolutely actually ah agree agreed alone already alright always anymore anyone anything anyway anywhere aren
-    avoid basically believe best better cannot cant certainly couldn definitely didn doesn doesnt don dont else
-    entirely even ever every everything exactly fine get gets getting go goes going gonna good got great haven hey hmm
-    honestly however instead isn kind know leave like likely ll look looks lot made make makes left took making many
-    maybe mean means much myself need needed needs never nope nothing oh ok okay per perhaps please pls pretty prior
-    probably put quite rather re really recommend recommendation recommended remember right said say says seem seems
-    shouldn since something sound sounds still stuff sure take thanks themselves thing things think though tried try
-    unless use used user uses using ve want wanted wants wasn way well whenever won wouldn yeah yep yes yourself yup
+    absolutely actually agree agreed ah alone already alright always anyhow anymore anyone anything anyway anywhere
+    appreciate aren assistant avoid basically believe best better btw cannot cant certainly cool couldn definitely
+    didn doesn doesnt don dont else entirely even ever every everything everywhere exactly fine fyi get gets getting
+    go goes going gone gonna good got great haven hello hey hi hmm honestly however imo instead isn kind kindly know
+    leave left like likely literally ll look looks lot made make makes making many maybe mean means much myself nah
+    need needed needs never nope nothing obviously oh ok okay per perhaps please pls pretty prior probably put quite
+    rather re really recommend recommendation recommended remember right said say says seem seems shouldn simply since
+    something somewhere sound sounds still stuff sure take tbh thanks themselves thing things think though took
+    totally tried try unless use used user uses using ve want wanted wants wasn way well whatever whenever won wouldn
+    yeah yep yes yourself yup
 """)
 """Words that say nothing of a statement's topic."""
 
 _NUMBERS = "two three four five six seven eight nine ten eleven twelve"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety hundred"
-_SAME_WORD = {
+NUMBER_WORDS = {
     **{word: str(value) for value, word in enumerate(_NUMBERS.split(), 2)},
     **{word: str(value * 10) for value, word in enumerate(_TENS.split(), 2)},
+    "fifteen": "15",
+}
+_SAME_WORD = {
+    **NUMBER_WORDS,
     "wrote": "write",
     "written": "write",
     "kept": "keep",
@@ -89,11 +95,14 @@ def light_terms() -> frozenset[str]:
     """Terms that a rewording often leaves out at no cost to the meaning."""
     return frozenset(
         terms_of("""
-        add address allow annoying anytime around back belong bit bother case check choose clean cleaner cleanest
-        clear code come concern critical current directly ensure exist existing explicit file find first folder follow
-        forward future give guess handle happen help idea important inside issue keep last later live long machine
-        matter new next note onward option part place point possible prefer preference problem project proper properly
-        repo require rule seriously set simple single solution stick stop strictly time today whatever whole work
-        worry worth write
+        able accept acceptable add address allow annoying anytime appear apply area around back bad based basis belong
+        bit bother bring careful case check choose clean cleaner cleanest clear code come concern consider constraint
+        contain convention critical crucial current decide depend directly due enough ensure essential exact exist
+        existing explicit fact feel file find first fit folder follow forward future general give guess handle happen
+        help hit hold idea important inside involve issue keep kind last later left leftover live long lose machine
+        manage matter mind must necessary need new next nice note onward option own part perform place point policy
+        possible prefer preference problem project proper properly provide purpose reason rely remind reminder repo
+        require requirement rule sense seriously serve set simple single sit solution sort specific stand stick stop
+        strictly stuff suppose time today treat usual via vital week whatever whole work worry worth write
         """)
     )

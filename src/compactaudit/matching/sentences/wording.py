@@ -6,11 +6,14 @@ from functools import cached_property
 from compactaudit.matching.haystack import Haystack
 from compactaudit.matching.sentences import cues
 from compactaudit.matching.sentences.facts import Fact, facts_of
-from compactaudit.matching.sentences.stance import Stance, plain, read_stance
+from compactaudit.matching.sentences.paraphrases import plain
+from compactaudit.matching.sentences.stance import Stance, read_stance
 from compactaudit.matching.sentences.terms import light_terms, terms_of, word_terms
 from compactaudit.matching.words import is_everyday
+from compactaudit.model import Kind
 
 _LIGHT = 0.35
+_CAPITALISED = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+\b")
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -57,8 +60,9 @@ class Wording:
 
     @cached_property
     def telling(self) -> set[str]:
-        """The terms that are neither cues nor light."""
-        return set(terms_of(self._subject)) - light_terms()
+        """The terms that are neither cues nor light, unless it has no others."""
+        terms = set(terms_of(self._subject))
+        return terms - light_terms() or terms
 
     @cached_property
     def _subject(self) -> str:
@@ -73,11 +77,45 @@ class Wording:
     @cached_property
     def request(self) -> str:
         """The text without the reasons that it gives."""
-        rest = cues.REASON.sub(lambda why: why[0] if cues.FORBIDDING.search(why[0]) else " ", self.plain)
-        n_telling = len(set(terms_of(rest)) - light_terms()) + bool(
-            cues.NEGATION.search(rest) or cues.VERDICT.search(rest)
-        )
-        return rest if n_telling > 1 else self.plain
+        rest = cues.REASON.sub(lambda why: why[0] if cues.ASKING.search(why[0]) else " ", self.plain)
+        if rest == self.plain or cues.POINTS_BACK.search(rest):
+            return self.plain
+        refuses = cues.NEGATION.search(rest) or cues.VERDICT.search(rest)
+        return rest if len(set(terms_of(rest)) - light_terms()) + bool(refuses) > 1 else self.plain
+
+    @cached_property
+    def asked_facts(self) -> list[Fact]:
+        """The facts that are not merely part of a reason."""
+        if self.request == self.plain:
+            return self.facts
+        return [fact for fact in self.facts if fact.kind is Kind.PATH or plain(fact.text) in self.request]
+
+    @cached_property
+    def option(self) -> set[str]:
+        """The terms for what a rejection turns down: those that are set against a pick, or else its first."""
+        contrast = cues.SET_AGAINST.search(self.plain)
+        terms = terms_of(self._subject) if not contrast else terms_of(contrast[1])
+        return set([term for term in terms if term not in light_terms()][:2])
+
+    @cached_property
+    def pick(self) -> str | None:
+        """The first term of what it settles on, if it has a word such as "use" to mark that."""
+        picked = cues.PICKED.search(self.request)
+        return next((term for term in terms_of(picked[1]) if term not in light_terms()), None) if picked else None
+
+    @cached_property
+    def refuses(self) -> bool:
+        """Whether it is against anything."""
+        return bool(self.stance.bans or self.stance.undone)
+
+    def is_against(self, terms: set[str]) -> bool:
+        """Whether it turns down, or reports the end of, any of these."""
+        return not terms.isdisjoint(self.stance.refused | self.stance.undone | self.stance.unclear)
+
+    @cached_property
+    def names(self) -> set[str]:
+        """The essential terms that no other word could stand for."""
+        return {term for term, word in self.essentials.items() if self.has_no_synonym(word)}
 
     @cached_property
     def topic(self) -> dict[str, str]:
@@ -94,7 +132,11 @@ class Wording:
 
     def has_no_synonym(self, word: str) -> bool:
         """Whether one of its words is a name, by its capital letter or by not being English."""
-        return not is_everyday(word) or bool(re.search(rf"[a-z,] {re.escape(word.title())}\b", self.text))
+        return not is_everyday(word) or word in self._capitalised
+
+    @cached_property
+    def _capitalised(self) -> set[str]:
+        return set(words_of(" ".join(_CAPITALISED.findall(self.text))))
 
     @cached_property
     def n_telling(self) -> int:

@@ -1,0 +1,45 @@
+"""Each entry of wordings.txt is a statement, then summaries that keep it (+) and that do not (-)."""
+
+from pathlib import Path
+
+import pytest
+
+from compactaudit.matching.haystack import Haystack
+from compactaudit.matching.names import Reach
+from compactaudit.matching.sentences import Passages, Sentence, compare
+from compactaudit.model import Kind
+from evaluation.invented import read_invented, summary_with
+
+ENTRIES = [
+    pytest.param(Sentence(entry.text, entry.kind), entry.keeps, id=entry.text[:40])
+    for entry in read_invented(Path(__file__).with_name("wordings.txt"))
+]
+
+
+@pytest.mark.parametrize(("sentence", "keeps"), ENTRIES)
+def test_a_summary_keeps_only_what_it_says(sentence, keeps):
+    assert {each: not compare(sentence, Passages(summary_with(each))).survival.lost for each in keeps} == keeps
+    assert compare(sentence, Passages(summary_with(sentence.text))).survival == "verbatim"
+    assert compare(sentence, Passages(summary_with("Nothing else."))).survival == "dropped"
+
+
+@pytest.mark.parametrize(("sentence", "keeps"), ENTRIES)
+def test_a_note_that_says_less_does_not_hold_it(sentence, keeps):
+    assert [each for each, kept in keeps.items() if not kept and sentence.find(Haystack(each), Reach.NOTES)] == []
+    assert sentence.find(Haystack(f"# Notes\n\n- {sentence.text}\n"), Reach.NOTES)
+
+
+def test_a_quote_is_found_across_a_wrapped_comment():
+    comment = "x = 1\n// Never log tokens or\n// email addresses.\n"
+    assert Sentence("Never log tokens or email addresses.", Kind.RULE).find(Haystack(comment), Reach.NEAR)
+
+
+def test_a_negated_quote_is_no_quote():
+    sentence = Sentence("Use the staging bucket.", Kind.RULE)
+    assert compare(sentence, Passages("Do not use the staging bucket.")).survival == "weakened"
+
+
+def test_an_error_needs_its_exact_words():
+    error = Sentence("OperationalError: database table is locked", Kind.ERROR)
+    assert compare(error, Passages("It failed with 'database table is locked'.")).survival == "reworded"
+    assert compare(error, Passages("The database had a locked table.")).missing == ("the exact text",)

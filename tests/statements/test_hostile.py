@@ -1,0 +1,49 @@
+"""Text made to send a regular expression, or a loop over sentences, into a crawl."""
+
+from time import process_time
+
+import pytest
+
+from compactaudit.extract.statements import covers_language, find_statements
+from compactaudit.matching.haystack import Haystack
+from compactaudit.matching.names import Reach
+from compactaudit.matching.sentences import Passages, Sentence, compare
+from compactaudit.model import Kind, Speaker
+from compactaudit.transcript.types import Block, Channel
+
+SIZE = 200_000
+SECONDS = 3
+"""Linear work takes a fraction of this on a slow machine, and quadratic work takes minutes."""
+RULE = "Never touch db/migrations before you ask me."
+PIECES = [
+    *'aA1.,-/\\`*_"({|#é字',
+    *(" ", "\n", "\t", "a ", "a.", "a/", "a-", "aB", "1.", "a\n", "- a\n", ". ", ", ", "Error: "),
+    *("never ", "no, ", "use a, ", "if a ", "we tried ", "keep a ", "before ", "touch db/migrations "),
+]
+
+
+def flood(piece):
+    return piece * (SIZE // len(piece))
+
+
+@pytest.mark.parametrize("piece", PIECES, ids=ascii)
+def test_in_the_conversation(piece):
+    speakers = (Speaker.SUMMARY, Speaker.ASSISTANT, Speaker.USER)
+    blocks = [Block(line, speaker, Channel.PROSE, flood(piece)) for line, speaker in enumerate(speakers, 1)]
+    blocks.append(Block(4, Speaker.USER, Channel.PROSE, RULE))
+    summary, start = Passages(RULE + flood(piece)[:600]), process_time()
+    found = find_statements(blocks, ())
+    covers_language(blocks)
+    for statement in found:
+        compare(Sentence(statement.text, statement.kind, statement.answers), summary)
+    assert process_time() - start < SECONDS
+    assert found[-1].text == RULE
+
+
+@pytest.mark.parametrize("piece", PIECES, ids=ascii)
+def test_in_a_summary_or_a_file(piece):
+    text, start = f"Ask about db/migrations and touch {flood(piece)}", process_time()
+    for kind in (Kind.RULE, Kind.DECISION):
+        assert compare(Sentence(RULE, kind), Passages(text)).survival != "verbatim"
+        assert Sentence(RULE, kind).find(Haystack(text), Reach.NOTES) is None
+    assert process_time() - start < SECONDS
