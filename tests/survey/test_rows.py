@@ -183,6 +183,13 @@ def test_bad_input_gets_one_line(run, chat, folder, arguments, words):
     assert words in err
 
 
+def test_a_warning_that_files_share_is_given_once(run, chat, folder):
+    for name in "abc":
+        chat(cwd="/gone/project").save(folder / f"{name}.jsonl")
+    (line,) = run("survey", folder).err.splitlines()
+    assert line.startswith("warning: a.jsonl and 2 more: ")
+
+
 def test_a_lone_bad_file_is_the_error(run, home):
     (home / "notes.jsonl").write_text("Hello.")
     code, _, err = run("survey", "notes.jsonl")

@@ -13,7 +13,7 @@ from compactaudit.report import Format, pick_format
 from compactaudit.report.phrases import counted
 from compactaudit.survey.files import transcripts_under
 from compactaudit.survey.period import Period
-from compactaudit.survey.run import survey_files
+from compactaudit.survey.run import Survey, survey_files
 from compactaudit.transcript.locate import session_files
 
 _MOST_WARNINGS = 8
@@ -61,9 +61,7 @@ def command(
         raise CompactAuditError(survey.skipped[-1])
     for complaint in survey.skipped:
         say(f"skipped: {complaint}")
-    warn(survey.warnings[:_MOST_WARNINGS])
-    if n_more := len(survey.warnings[_MOST_WARNINGS:]):
-        say(f"{counted(n_more, 'more warning')} left out. `compactaudit audit SESSION` gives all of a session's.")
+    _warn(survey)
     if not survey.rows:
         way_out = "Widen --since and --until" if any(period) else "Pass other transcripts"
         way_out += "." if all_projects else ", or try --all-projects."
@@ -71,3 +69,15 @@ def command(
     from compactaudit.survey.report import render
 
     emit(render(survey, format, quotes), output, protect=files)
+
+
+def _warn(survey: Survey) -> None:
+    """Give each warning once, those that most files share first."""
+    files_of: dict[str, list[str]] = {}
+    for warning, file in survey.warnings:
+        files_of.setdefault(warning, []).append(file)
+    commonest = sorted(files_of.items(), key=lambda each: -len(each[1]))
+    for warning, (first, *others) in commonest[:_MOST_WARNINGS]:
+        warn([f"{first}{f' and {len(others):,} more' if others else ''}: {warning}"])
+    if n_more := len(commonest[_MOST_WARNINGS:]):
+        say(f"{counted(n_more, 'more warning')} left out. `compactaudit audit SESSION` gives all of a session's.")

@@ -38,7 +38,8 @@ class Survey(NamedTuple):
     """Further copies of those compactions, in forked and resumed files."""
     skipped: list[str]
     """Why each bad file was left out."""
-    warnings: list[str]
+    warnings: list[tuple[str, str]]
+    """Each warning, with the name of the file whose audit gave it."""
 
     @property
     def tally(self) -> Tally:
@@ -144,8 +145,9 @@ def _audit_batch(
             skipped.append(_complaint(path, error))
             continue
         rows |= {audit.compaction.key: Row.of(audit) for audit in audits}
-        warnings += [f"{path.name}: {warning}" for audit in audits for warning in audit.warnings]
-        warnings += {f"Unchecked: {item.reason}" for audit in audits for item in audit.having(Fate.UNCHECKED)}
+        given = {warning for audit in audits for warning in audit.warnings}
+        reasons = {item.reason for audit in audits for item in audit.having(Fate.UNCHECKED)} - given
+        warnings += [(warning, path.name) for warning in (*given, *(f"Unchecked: {each}" for each in reasons))]
     return Survey(list(rows.values()), len(seen) - len(set(seen)), skipped, warnings)
 
 
