@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from compactaudit.matching.sentences.lazy import lazy
+
 LONG_PASTE = 1500
 """From this many characters, a paste is one item and its inside is not searched."""
 
@@ -16,7 +18,7 @@ _MAX_GAP = 15
 _ODD_LINES = 3
 """This many lines that are hardly prose make a run of output, though none is plainly a program's."""
 
-_OUTPUT = re.compile(
+_OUTPUT = lazy(
     r"""\s{0,40}(?:
         [{}⏺⎿❯│├└┌✓✗✔✘×●➜] | </?[\w-]{1,40}[>\ ] | @@ | \$\ | [=+~_]{3}[=\ ] | ---\ \S | //\ | /\* | "[\w.-]{1,60}":
       | \[?\d{4}[-/]\d\d[-/]\d\d[T\ ]\d | \[?\d\d:\d\d:\d\d | [A-Z][a-z]{2}\ {1,2}\d{1,2}\ \d\d:\d\d
@@ -29,41 +31,41 @@ _OUTPUT = re.compile(
     )""",
     re.VERBOSE,
 )
-_ODD = re.compile(r"\s{0,40}(?:\[[^\]]{1,40}\](?!\()|WARNING|Warning:|[0-9a-f]{7,40} |\| )")
-_LISTED = re.compile(r"\s{0,40}(?:[-*•]|\d{1,2}[.)]) ")
-_FIELD = re.compile(r"\w=[^\s=]|\":|\t")
-_PLAIN_WORD = re.compile(r"(?<!\S)[*_(\"']{0,2}(?:[^\W\d_]|['’-]){1,24}[*_)\"'.,;:!?…]{0,4}(?!\S)|[\u2e80-\ud7ff]")
-_INLINE_OUTPUT = re.compile(r": {1,3}(?=[{❯⏺]|\[[{\"\d]|\d{4}-\d\d-\d\d[T ]\d|Traceback \()")
-_FOREIGN_TEXT = re.compile(
+_ODD = lazy(r"\s{0,40}(?:\[[^\]]{1,40}\](?!\()|WARNING|Warning:|[0-9a-f]{7,40} |\| )")
+_LISTED = lazy(r"\s{0,40}(?:[-*•]|\d{1,2}[.)]) ")
+_FIELD = lazy(r"\w=[^\s=]|\":|\t")
+_PLAIN_WORD = lazy(r"(?<!\S)[*_(\"']{0,2}(?:[^\W\d_]|['’-]){1,24}[*_)\"'.,;:!?…]{0,4}(?!\S)|[\u2e80-\ud7ff]")
+_INLINE_OUTPUT = lazy(r": {1,3}(?=[{❯⏺]|\[[{\"\d]|\d{4}-\d\d-\d\d[T ]\d|Traceback \()")
+_FOREIGN_TEXT = lazy(
     r"\b(?:review|reviewer|feedback|comments?|logs?|output|trace(?:back)?|transcript|e-?mail|message|thread|ticket"
     r"|issue|report|article|readme|docs?|documentation|document|changelog|notes|spec|rfc|guide|skill|page|post|reply"
     r"|response|findings|error|contents?|excerpt|policy|analysis)\b"
 )
-_SURELY_FOREIGN = re.compile(
+_SURELY_FOREIGN = lazy(
     r"\b(?:review(?:er)?|logs?|output|transcript|e-?mail|article|readme|skill|paste?(?:d|ing)|copied)\b"
     r"|\bgot\b|\b(?:feedback|comments?|message|notes|reply|response) from\b"
 )
-_HANDING_OVER = re.compile(
+_HANDING_OVER = lazy(
     r"\b(?:here(?:'s|’s|s| is| are)|this is|below|following|got|from|pasted?|pasting|copied|see|read|look at|fyi"
     r"|for (?:reference|context)|(?:address|fix|summari[sz]e) th(?:is|ese)|another|more)\b"
     r"|^(?:the |pr |code )?[\w-]{1,20}(?: \w{1,20})?:$"
 )
-_REPORTED = re.compile(r"\b(?:says?|said|wrote|writes|sent(?: me)?|reports?|replied|posted|found|left)(?: this)?:$")
-_OWN_TEXT = re.compile(
+_REPORTED = lazy(r"\b(?:says?|said|wrote|writes|sent(?: me)?|reports?|replied|posted|found|left)(?: this)?:$")
+_OWN_TEXT = lazy(
     r"\b(?:my|our) (?:\w{1,20} )?(?:feedback|comments|notes|review|reply|response|spec|thoughts|answers)\b"
     r"|\b(?:rules|constraints|conventions|requirements|instructions|from me|from now)\b"
 )
-_FOREIGN_TITLE = re.compile(
+_FOREIGN_TITLE = lazy(
     r"(?:#{1,4} |\*\*)[^\n]{0,60}?\b(?:review|report|findings|changelog|release notes|postmortem|skill|overview)\b"
     r"|---\nname:|(?:from|subject): |in \S{1,200}:\n+> |comment on lines? |\S{1,40} (?:commented|reviewed) ",
     re.IGNORECASE,
 )
-_AFTERWORD = re.compile(
+_AFTERWORD = lazy(
     r"[a-z']{1,20}[ ,]|[^?]{0,200}\?$|(?:I|We|Can|Could|Please|What|Why|How|Any|Anyway|So|OK|Ok|Okay"
     r"|Let['’]?s|Thoughts|Also|Now|But|My|From now"
     r"|Fix|Address|Ignore|Summari[sz]e|Don['’]t|Only|Go|Btw|BTW)\b"
 )
-_ORDER = re.compile(r"(?:Never|Always|Do not|Leave|Keep|Use|Make sure|Remember|And|One more|No|Stop|This|That|It)\b")
+_ORDER = lazy(r"(?:Never|Always|Do not|Leave|Keep|Use|Make sure|Remember|And|One more|No|Stop|This|That|It)\b")
 
 
 class _Line(NamedTuple):
@@ -84,6 +86,8 @@ def split_pastes(text: str) -> list[tuple[str, bool]]:
 
 def pasted_spans(text: str) -> list[Span]:
     """Where a message holds output, code or someone else's writing, however short. In order, and apart."""
+    if "\n" not in text.strip() and ": " not in text and text[:1].isalpha() and len(text) < LONG_PASTE:
+        return []
     lines, position = [], 0
     for line in text.split("\n"):
         if line.strip():

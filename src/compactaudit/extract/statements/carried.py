@@ -1,19 +1,19 @@
 """The rules and choices that the previous compaction's summary carries forward."""
 
-import re
 from collections.abc import Iterator
 
 from compactaudit.extract.statements.cues import spaced, tokens_of
 from compactaudit.extract.statements.plain import Plain, plainly
 from compactaudit.extract.statements.types import Message, Shape, Statement, Unit
+from compactaudit.matching.sentences.lazy import lazy
 from compactaudit.matching.sentences.terms import terms_of
 from compactaudit.model import Kind
 
 _USER = r"\buser(?:s)? (?:\w+ly |also |has |had ){0,2}"
 _REPORTED = (
-    (re.compile(rf"{_USER}(?:rejected|declined|ruled out|decided against|vetoed|turned down) "), Kind.REJECTED),
+    (lazy(rf"{_USER}(?:rejected|declined|ruled out|decided against|vetoed|turned down) "), Kind.REJECTED),
     (
-        re.compile(
+        lazy(
             rf"{_USER}(?:prefers|insists|insisted|requires|forbids|forbade|does not want|doesnt want"
             r"|(?:preference|rule)s? :"
             r"|(?:said|asked|instructed|told|wants|requested|stated|specified|emphasi[sz]ed)(?: me| us| that)? "
@@ -21,19 +21,19 @@ _REPORTED = (
         ),
         Kind.RULE,
     ),
-    (re.compile(rf"{_USER}(?:chose|decided|picked|selected|opted|settled on) "), Kind.DECISION),
+    (lazy(rf"{_USER}(?:chose|decided|picked|selected|opted|settled on) "), Kind.DECISION),
 )
 _LISTS = (
-    (re.compile(r"\b(?:rejected|ruled out|out of scope|non goals)\b"), Kind.REJECTED),
+    (lazy(r"\b(?:rejected|ruled out|out of scope|non goals)\b"), Kind.REJECTED),
     (
-        re.compile(r"\b(?:constraints|(?:user|users|standing) (?:rules|preferences|instructions))\b|^\^ rules"),
+        lazy(r"\b(?:constraints|(?:user|users|standing) (?:rules|preferences|instructions))\b|^\^ rules"),
         Kind.RULE,
     ),
-    (re.compile(r"\bdecisions\b"), Kind.DECISION),
+    (lazy(r"\bdecisions\b"), Kind.DECISION),
 )
-_ATTRIBUTED = re.compile(r"\buser(?:s)? (?:\w+ly )?(?:said|messages?|asked|stated|instructed|feedback|wants|:)")
-_ORDER = re.compile(r"\^ (?:\w+ (?:\w+ )?: )?(?:never|always|do not|dont|leave|use .{1,60} , not) ")
-_QUOTATION = re.compile(r"[\"“]([^\"“”]{8,})(?:[\"”]|$)")
+_ATTRIBUTED = lazy(r"\buser(?:s)? (?:\w+ly )?(?:said|messages?|asked|stated|instructed|feedback|wants|:)")
+_ORDER = lazy(r"\^ (?:\w+ (?:\w+ )?: )?(?:never|always|do not|dont|leave|use .{1,60} , not) ")
+_QUOTATION = lazy(r"[\"“]([^\"“”]{8,})(?:[\"”]|$)")
 _SECOND_HAND = 0.85
 """A summary's account weighs less than the words themselves."""
 

@@ -12,6 +12,7 @@ from compactaudit.extract.statements.plain import Plain
 from compactaudit.extract.statements.replies import chosen_kind, reply_to
 from compactaudit.extract.statements.scorer import Scorer
 from compactaudit.extract.statements.types import MAX_LENGTH, Message, Shape, Statement
+from compactaudit.matching.sentences.lazy import lazy
 from compactaudit.matching.sentences.terms import terms_of
 from compactaudit.model import Kind, Speaker
 from compactaudit.transcript.types import Block, Channel
@@ -21,7 +22,7 @@ _QUESTION_THRESHOLD = 0.65
 ASSISTANT_THRESHOLD = 0.3
 _ANSWERED_WEIGHT = 0.7
 _PASSED_OVER_WEIGHT = 0.45
-_REFUSING_HEADING = re.compile(
+_REFUSING_HEADING = lazy(
     r"\W*(?:\d+\W+)?(?:(?:explicitly |deliberately )?(?:out of scope|not in scope|non[- ]goals?|ruled out|not doing)"
     r"|(?:what )?we(?:'re| are) not (?:doing|building)|(?:\w+ )?rejected(?: \w+)?"
     r"|alternatives considered|won't (?:do|fix|have))\b[^:]{0,30}\W*",

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from compactaudit.extract.statements.types import Statement
+from compactaudit.matching.sentences.lazy import lazy
 from compactaudit.model import Kind, Speaker
 from compactaudit.safety import clean
 from compactaudit.transcript.commands import split_commands
 from compactaudit.transcript.types import Block, Channel
 
-_SIGN = re.compile(r"rror|ERR|xception|fatal|FATAL|panic|denied|refused|not found|No such|fault")
-_ERROR = re.compile(
+_SIGN = lazy(r"rror|ERR|xception|fatal|FATAL|panic|denied|refused|not found|No such|fault")
+_ERROR = lazy(
     r"""(?<![^\s`"'(])(?:
         (?:[\w.]{1,80}(?:Error|Exception)|Error)(?:\ \[\w{1,40}\])?:\ \S
       | (?:error|ERROR|fatal|FATAL|panic)(?:\[\w{1,12}\]|\ [A-Z]{1,4}\d{1,6})?:\ {1,3}\S
@@ -20,11 +21,9 @@ _ERROR = re.compile(
     )""",
     re.VERBOSE,
 )
-_SOURCE_CODE = re.compile(
-    r"%[svwd]|\{\w{0,30}\}|\$\{|[{;,(]$|^\s*(?://|#|\*|-\s|return |raise |throw |except |\"\w+\":)"
-)
-_UNINFORMATIVE = re.compile(r"(?i)exit (?:code|status) \d|task failed|process completed|aborting due|could not compile")
-_QUOTED = re.compile(r"```[^\n]{0,20}\n([^`]{1,4000})```|`([^`\n]{12,300})`|\"([^\"\n]{12,300})\"")
+_SOURCE_CODE = lazy(r"%[svwd]|\{\w{0,30}\}|\$\{|[{;,(]$|^\s*(?://|#|\*|-\s|return |raise |throw |except |\"\w+\":)")
+_UNINFORMATIVE = lazy(r"(?i)exit (?:code|status) \d|task failed|process completed|aborting due|could not compile")
+_QUOTED = lazy(r"```[^\n]{0,20}\n([^`]{1,4000})```|`([^`\n]{12,300})`|\"([^\"\n]{12,300})\"")
 _HELPERS = frozenset({"cd", "echo", "tail", "head", "grep", "cat", "export", "source", "sleep"})
 _LONGEST = 300
 _MOST_UNRESOLVED = 3

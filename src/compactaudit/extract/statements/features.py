@@ -1,6 +1,5 @@
 """Describes each sentence to the model: its words, its cues, and its place in the conversation."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -9,10 +8,11 @@ from typing import NamedTuple
 from compactaudit.extract.statements.cues import cues_of, spaced, tokens_of
 from compactaudit.extract.statements.plain import Plain, plainly
 from compactaudit.extract.statements.types import Message, Shape, Unit
+from compactaudit.matching.sentences.lazy import lazy
 from compactaudit.model import Speaker
 
-_STRESS = re.compile(r"\*\*(?:[Nn]o|[Ss]kip|[Dd]rop|[Kk]eep|[Dd]on)")
-_NO_NEED = re.compile(r" no (?:\S+ ){1,4}(?:needed|required|necessary)")
+_STRESS = lazy(r"\*\*(?:[Nn]o|[Ss]kip|[Dd]rop|[Kk]eep|[Dd]on)")
+_NO_NEED = lazy(r" no (?:\S+ ){1,4}(?:needed|required|necessary)")
 _SHAPES = {shape: f"={shape}" for shape in Shape}
 _ENDINGS = {mark: f"=ends {mark}" for mark in "?:.!"}
 _LENGTHS = [f"=words{min((length**2).bit_length(), 11)}" for length in range(33)]

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from compactaudit.extract.statements.types import Shape, Unit
+from compactaudit.matching.sentences.lazy import lazy
 
-_NAMED = re.compile(r"\W{0,4}(?:(?:option|approach|alternative|variant) ([1-9a-e])\b|([1-9a-e])[.):] )", re.IGNORECASE)
+_NAMED = lazy(r"\W{0,4}(?:(?:option|approach|alternative|variant) ([1-9a-e])\b|([1-9a-e])[.):] )", re.IGNORECASE)
 _LETTERS = "abcdefghi"
 _LONGEST = 280
 _MOST_LINES = 3

@@ -38,17 +38,18 @@ class _Forms:
     def __init__(self, speaker: str) -> None:
         self._definitions: dict[str, str] = {}
         self._compiled: dict[str, re.Pattern[str]] = {}
-        by_phrase, plain = defaultdict(list), None
+        by_phrase: dict[str, list[_Form]] = defaultdict(list)
+        plain: Plain | None = None
         for rank, line in enumerate(Path(__file__).with_suffix(".txt").read_text(encoding="utf-8").split("\n")):
-            if "::" in line and line[0] != "#":
+            if plain and "::" in line:
                 before, phrases, after = line.split("::")
-                for phrase in phrases.split("|") if plain else ():
+                for phrase in phrases.split("|"):
                     by_phrase[phrase].append(_Form(rank, before.strip() + "$", after.strip(), plain))
             elif line.startswith("["):
                 speakers, kind, weight = line.strip("[]").rsplit(" ", 2)
                 applies = speakers == speaker or (speakers == "both" and " " not in speaker)
                 plain = Plain(None if kind == "none" else Kind(kind), float(weight)) if applies else None
-            elif " = " in line:
+            elif " = " in line and line[0] != "#":
                 name, *choices = line.replace(" = ", " ").split()
                 self._definitions[name] = f"(?:{'|'.join(choices)})"
         self._finder, self._forms = AhoCorasick(list(by_phrase)), list(by_phrase.values())

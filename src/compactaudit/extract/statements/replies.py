@@ -7,27 +7,26 @@ from typing import NamedTuple
 from compactaudit.extract.statements.cues import tokens_of
 from compactaudit.extract.statements.options import option_called, other_options, span_of
 from compactaudit.extract.statements.types import MAX_LENGTH, Message, Unit
+from compactaudit.matching.sentences.lazy import lazy
 from compactaudit.matching.sentences.terms import terms_of
 from compactaudit.matching.words import word_set
 from compactaudit.model import Kind
 
 _ORDINALS = {"first": "1", "second": "2", "third": "3", "fourth": "4", "former": "1", "latter": "2"}
-_PICK = re.compile(
+_PICK = lazy(
     r"\b(?:option|approach|alternative|variant) (?P<named>[1-9a-e])\b"
     r"|\bthe (?P<ordinal>first|second|third|fourth|former|latter)(?: one| option| approach|$| ,| please)"
     r"|(?:^\^|\b(?:go with|go for|lets do|lets try|to do|i think|prefer|pick|take|like|yes ,|ok ,|\^ do)) "
     r"(?P<bare>[1-9b-e]|a(?=$| ,| please| is ))(?=$| [,;(—!-]| (?:please|pls|is|it is|for now|then|but|and|sounds)\b)"
 )
-_CHOICE = re.compile(r"option|approach|alternative|either|\bways\b|which (?:one|do|would|of)|prefer|choose")
-_YES = re.compile(
+_CHOICE = lazy(r"option|approach|alternative|either|\bways\b|which (?:one|do|would|of)|prefer|choose")
+_YES = lazy(
     r"\^ (?:(?:ok|okay|great|cool|perfect|right) (?:, )?)?(?:y|yes|yeah|yea|yep|yup|sure|ok|okay|agreed|approved|lgtm"
     r"|(?:that )?(?:sounds|looks) (?:good|great|right|better)|go ahead|go for it"
     r"|(?:lets |please )?do (?:it|that|this))\b"
 )
-_NO = re.compile(r"\^ (?:(?:no|nope|nah|n)(?=$| [,!—-]| (?:thanks|dont|lets|leave|keep|skip)\b)|lets not|rather not)")
-_OFFER = re.compile(
-    r"\b(?:want|like|shall|should|ok|okay|sound|sounds|good|proceed|go ahead|agree|prefer|can i|work)\b"
-)
+_NO = lazy(r"\^ (?:(?:no|nope|nah|n)(?=$| [,!—-]| (?:thanks|dont|lets|leave|keep|skip)\b)|lets not|rather not)")
+_OFFER = lazy(r"\b(?:want|like|shall|should|ok|okay|sound|sounds|good|proceed|go ahead|agree|prefer|can i|work)\b")
 _ROUTINE = frozenset(
     terms_of("""
     add ahead apply approach begin branch change check commit continue create design draft fix implement implementation

@@ -1,28 +1,28 @@
 """Marks the statements that a later one reverses. A mark hides a statement, so it needs explicit words."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from compactaudit.extract.statements.features import Described
 from compactaudit.extract.statements.types import Message, Statement
+from compactaudit.matching.sentences.lazy import lazy
 from compactaudit.matching.sentences.paraphrases import plain
 from compactaudit.matching.sentences.stance import Stance, read_stance
 from compactaudit.matching.sentences.terms import terms_of
 from compactaudit.model import Kind, Speaker
 
-_CHANGE_OF_MIND = re.compile(
+_CHANGE_OF_MIND = lazy(
     r"\b(?:actually|scratch that|changed my mind|change of plans?|on second thoughts?|on reflection|after all"
     r"|never ?mind|(?:forget|ignore|disregard) (?:what i said|that|my earlier|the rule)(?: earlier| before)?(?: about)?"
     r"|i take (?:that|it) back|i was wrong|switch(?:ing)?(?: back)?(?= to| from)|go back to|instead(?! of))\b"
 )
-_PERMISSION = re.compile(
+_PERMISSION = lazy(
     r"\b(?:you (?:can|may)(?: now)?|feel free to|go ahead and|its (?:now )?(?:fine|ok|okay) (?:now )?to"
     r"|(?:is|are) (?:fine|ok|okay|allowed) now|no longer applies)\b"
 )
-_WITHDRAWAL = re.compile(r"\b(?:forget|ignore|disregard) (?:what i said|my earlier|the rule)|no longer applies")
-_EXCEPTION = re.compile(r"\b(?:once|this time|this one|except|only|if|unless|when|after(?! all)|still|but|yet)\b")
-_PICKING = re.compile(r"\b(?:use|using|go with|going with|go back to|switch(?:ing)? to|make it|call it|stick with) ")
+_WITHDRAWAL = lazy(r"\b(?:forget|ignore|disregard) (?:what i said|my earlier|the rule)|no longer applies")
+_EXCEPTION = lazy(r"\b(?:once|this time|this one|except|only|if|unless|when|after(?! all)|still|but|yet)\b")
+_PICKING = lazy(r"\b(?:use|using|go with|going with|go back to|switch(?:ing)? to|make it|call it|stick with) ")
 _LOOK_BACK = 100
 _REVERSAL_WEIGHT = 0.7
 

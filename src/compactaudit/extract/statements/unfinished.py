@@ -1,17 +1,17 @@
 """Finds work that was put off, or left on the to-do list, and not done afterwards."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from compactaudit.extract.statements.features import Described
 from compactaudit.extract.statements.types import MAX_LENGTH, Message, Statement
+from compactaudit.matching.sentences.lazy import lazy
 from compactaudit.matching.sentences.terms import terms_of
 from compactaudit.model import Kind, Speaker
 from compactaudit.safety import clean
 from compactaudit.transcript.types import Task
 
 _SIGNS = frozenset({"todo", "still", "remind", "later", "back", "follow", "yet", "revisit", "tomorrow", "afterwards"})
-_PUT_OFF = re.compile(
+_PUT_OFF = lazy(
     r"^\^ (?:todo|still to do|follow up|for later) [:—-] \w| remind me (?:to|about|later) "
     r"| (?:we|i) (?:also )?still (?:need|have) to | still needs? (?:to be \w+|doing|fixing|writing) "
     r"| (?:ill|well|lets|i will|we will|we should|need to|have to|we can) "

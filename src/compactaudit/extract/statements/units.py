@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from compactaudit.extract.pastes import pasted_spans
 from compactaudit.extract.statements.types import MAX_LENGTH, Message, Shape, Unit
+from compactaudit.matching.sentences.lazy import lazy
 from compactaudit.model import Speaker
 from compactaudit.transcript.types import Block, Channel
 
-_MARKER = re.compile(r"(#{1,6}) +|[-*•+] +(?:\[[ xX]\] +)?|\(?(\d{1,2}|[a-dA-D])[.)] +|\|")
-_SENTENCE_END = re.compile(r"[.!?](?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\bcf\.)(?<!\.\.)[*_\")”]{0,3} +")
-_WRAPPED = re.compile(r"\n(?<=[^\n]{60}[^\n.!?:]\n)(?= {0,8}[a-z(`])(?! {0,8}[a-d][.)] )")
-_BOLD_LINE = re.compile(r"\*\*[^*]{1,80}\*\*:?")
+_MARKER = lazy(r"(#{1,6}) +|[-*•+] +(?:\[[ xX]\] +)?|\(?(\d{1,2}|[a-dA-D])[.)] +|\|")
+_SENTENCE_END = lazy(r"[.!?](?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\bcf\.)(?<!\.\.)[*_\")”]{0,3} +")
+_WRAPPED = lazy(r"\n(?<=[^\n]{60}[^\n.!?:]\n)(?= {0,8}[a-z(`])(?! {0,8}[a-d][.)] )")
+_BOLD_LINE = lazy(r"\*\*[^*]{1,80}\*\*:?")
 
 
 def messages_of(blocks: Sequence[Block]) -> list[Message]:
@@ -25,6 +27,7 @@ def messages_of(blocks: Sequence[Block]) -> list[Message]:
     ]
 
 
+@lru_cache(maxsize=256)
 def _own_words(text: str) -> str:
     """A user's message with its pastes blanked and hard-wrapped lines joined. Offsets stay as they were."""
     pieces, position = [], 0
@@ -33,7 +36,7 @@ def _own_words(text: str) -> str:
         position = end
     own = "".join([*pieces, text[position:]])
     # One wrapped line in a message is more often a new thought typed without a capital.
-    return _WRAPPED.sub(" ", own) if len(_WRAPPED.findall(own)) > 1 or "\n  " in own else own
+    return _WRAPPED.sub(" ", own) if "\n  " in own or ("\n" in own and len(_WRAPPED.findall(own)) > 1) else own
 
 
 def _units(text: str, original: str) -> Iterator[Unit]:

@@ -2,19 +2,21 @@
 
 import re
 
+from compactaudit.matching.sentences.lazy import lazy
+
 
 def any_of(phrases: str) -> re.Pattern[str]:
     """A pattern for any of these `|`-separated phrases as whole words, and not as part of a path or a name."""
-    alternatives = re.sub(r"\s*\n\s*", "", phrases)
-    return re.compile(rf"(?<![\w/.`-])(?:{alternatives})(?![\w/`-]|\.\w)")
+    alternatives = "".join(map(str.strip, phrases.split("\n")))
+    return lazy(rf"(?<![\w/.`-])(?:{alternatives})(?![\w/`-]|\.\w)")
 
 
 _NOT = r"not|never|no|nor|neither|none|nothing|nobody|cannot|\w+n't|dont|doesnt|shouldnt|cant|wont"
 
-CLAUSE_BREAK = re.compile(
+CLAUSE_BREAK = lazy(
     r"([;:()\[\]|—–\n,]| -+ | (?:and|but|because|since|so|which|while|whereas|in favou?r of)(?= ))",
 )
-SENTENCE_BREAK = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?][\"*)]*\s+|\n\s*(?:[-*+•]|\d+[.)]) ")
+SENTENCE_BREAK = lazy(r"(?<!e\.g)(?<!i\.e)[.!?][\"*)]*\s+|\n\s*(?:[-*+•]|\d+[.)]) ")
 
 NEGATION = any_of(
     rf"""{_NOT}|avoid(?:s|ing)?|stop(?= \w+ing)|quit|skip(?:s|ping)?|refrain from|forbids?|bans?
@@ -31,8 +33,8 @@ REPORT = any_of(
 )
 """Says what has not happened, which forbids nothing."""
 
-AUXILIARY = re.compile(r"(?:\b(?:do|does|did|must|should|shall|may|can|will|would|is|are|was|were|to)|^\W*)\W*$")
-PASSIVE = re.compile(
+AUXILIARY = lazy(r"(?:\b(?:do|does|did|must|should|shall|may|can|will|would|is|are|was|were|to)|^\W*)\W*$")
+PASSIVE = lazy(
     r"\W*(?:ever |to |really )?(?:be|been|get|allowed|permitted|needed|required|necessary|wanted|used|acceptable|ok"
     r"|welcome|matter|important|an? (?:option|concern|priority|goal|requirement))\b"
 )
@@ -84,9 +86,7 @@ HEDGE = any_of(
 UNSETTLED = any_of(r"discussed|considered|considering|compared|debated|explored|mentioned|whether|undecided|tbd")
 SETTLED = any_of(r"decided|chose|chosen|agreed|settled|went with|picked|selected|must|should|will")
 
-VERDICT_WORDS = re.compile(
-    "|".join(cue.pattern for cue in (UNCHANGED, VERDICT, NEGATION, EXCEPTION, ONLY, AT_MOST, AT_LEAST))
-)
+VERDICT_WORDS = (UNCHANGED, VERDICT, NEGATION, EXCEPTION, ONLY, AT_MOST, AT_LEAST)
 """The cues whose own words need not survive, so long as their sense does."""
 
 DIRECTIVE = any_of(
@@ -95,7 +95,7 @@ DIRECTIVE = any_of(
 )
 """Marks a passage as an instruction rather than a description."""
 
-NARRATION = re.compile(
+NARRATION = lazy(
     r"\W*(?:\d+\W+)?(?:[^:]{1,60}(?::| -) )?(?:i |we |then |also |(?:\w+ ){1,3}(?:was|were) )*"
     r"(?!need|ask|want|request|instruct|decid|agree|told|stress|emphasi|prefer|requir|insist|remind|clarif|establish|confirm)"
     r"(?:[a-z]{2,}[^e\W]ed|used|ran|wrote|made|built|kept|sent|took)\b(?! \w+ (?:must|should|are|is|go|need)\b)"
@@ -111,14 +111,14 @@ ASKING = any_of(
 )
 """Makes a clause part of what is asked, though it opens like a reason."""
 
-PICKED = re.compile(
+PICKED = lazy(
     r"\b(?:(?:go|going|went|stick|happy) with|(?:go|opted) for|settled? on|use|using|chose|picked|switch to|by) (.+)"
 )
-SET_AGAINST = re.compile(r"(?:instead of|rather than| over|[,(—-] not| and not) ([^,;()]+)")
-POINTS_BACK = re.compile(r"^ +(?:[\w'-]+ ){0,4}(?:it|them|that|those|there)\b")
+SET_AGAINST = lazy(r"(?:instead of|rather than| over|[,(—-] not| and not) ([^,;()]+)")
+POINTS_BACK = lazy(r"^ +(?:[\w'-]+ ){0,4}(?:it|them|that|those|there)\b")
 """Opens what is left after a premise, when it makes no sense without the premise."""
 
-REASON = re.compile(
+REASON = lazy(
     r"""(?:\b(?:because|since|so[ ]that|even[ ](?:if|when|though)|otherwise|as[ ](?:it|they|that|we|i))\b
          |(?:,|[.;?!]|[ ][-—–])[ ](?:it|that|this|they|i|we|the[ ]\w+)
           (?:'s|'re|'ll|'ve|[ ](?:is|are|was|\w+s|\w+ed|would|want|hate|(?:don't[ ])?have|need))\b

@@ -2,16 +2,18 @@
 
 import re
 from functools import lru_cache
+from string import punctuation
 from typing import NamedTuple
 
 from compactaudit.matching.haystack import Haystack
 from compactaudit.matching.names import Name, Reach
 from compactaudit.matching.paths import parts_of
+from compactaudit.matching.sentences.lazy import lazy
 from compactaudit.matching.sentences.terms import NUMBER_WORDS, terms_of
 from compactaudit.matching.words import fold, is_everyday, word_set
 from compactaudit.model import Kind
 
-_FACT = re.compile(
+_FACT = lazy(
     r"""`(?P<code>[^`\n]{1,80})`
       | (?<![\w.@~/\\-])(?:
           (?P<flag>--[a-z][\w-]+)
@@ -22,8 +24,9 @@ _FACT = re.compile(
           v?(?P<number>\d+(?:[.,]\d+)*)(?!\d|st\b|nd\b|rd\b|th\b))""",
     re.VERBOSE,
 )
-_LIST_NUMBER = re.compile(r"(?m)^[^\w\n]{0,12}\d+[.):] ")
-_SPELLED_NUMBER = re.compile(r"(?i)\b(?:three|four|five|six|seven|eight|nine|ten|twelve|[a-z]{3,5}ty|hundred)\b")
+_LIST_NUMBER = lazy(r"(?m)^[^\w\n]{0,12}\d+[.):] ")
+_SPELLED_NUMBER = lazy(r"(?i)\b(?:three|four|five|six|seven|eight|nine|ten|twelve|[a-z]{3,5}ty|hundred)\b")
+_SPACED = str.maketrans(dict.fromkeys(punctuation, " "))
 _FOLDERS = word_set("src lib app apps db docs doc test tests config packages scripts bin cmd pkg var tmp vendor public")
 
 
@@ -51,10 +54,11 @@ class Fact(NamedTuple):
 @lru_cache(maxsize=8)
 def _values(haystack: Haystack) -> set[str]:
     """The quantities of a text, in digits."""
+    words = set(haystack.lower.translate(_SPACED).split())
     digits = re.findall(r"\d+(?:\.\d+)*", _LIST_NUMBER.sub("", haystack.text).replace(",0", "0"))
     return {
         *digits,
-        *(value for word, value in NUMBER_WORDS.items() if any(at + 1 for at in haystack.wholes(word, any_case=True))),
+        *(value for word, value in NUMBER_WORDS.items() if word in words),
     }
 
 

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from rapidfuzz.distance import OSA, LCSseq
-
 from compactaudit.matching.sentences import cues
 from compactaudit.matching.sentences.stance import CHANGE
 from compactaudit.matching.sentences.terms import light_terms, terms_of, word_terms
@@ -85,8 +83,14 @@ def is_close_restatement(said: Wording, found: Wording) -> bool:
 
 
 def _is_near_copy(said: Wording, found: Wording) -> bool:
-    words = words_of(said.plain)
-    return LCSseq.similarity(words, words_of(found.plain)) >= _NEAR_COPY * len(words)
+    words, others = words_of(said.plain), words_of(found.plain)
+    least = _NEAR_COPY * len(words)
+    if sum(map(set(others).__contains__, words)) < least:
+        return False
+    # Most audits never come this far, and the import takes longer than all their comparisons.
+    from rapidfuzz.distance import LCSseq
+
+    return LCSseq.similarity(words, others) >= least
 
 
 def _swapped_terms(said: Wording, found: Wording) -> set[str]:
@@ -189,6 +193,8 @@ def _is_a_typo(word: str, found: Wording) -> bool:
     """Whether a word is no word, and the passage has it put right."""
     if len(word) < 4 or not word.isalpha() or is_everyday(word):
         return False
+    from rapidfuzz.distance import OSA
+
     return any(OSA.distance(word, other) == 1 and is_everyday(other) for other in words_of(found.text))
 
 

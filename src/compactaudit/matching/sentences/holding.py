@@ -1,19 +1,20 @@
 """Looks in a file, note or commit message for prose that says all that a statement says."""
 
-import re
+from collections import Counter
+from collections.abc import Iterator
 from itertools import pairwise
-from weakref import WeakKeyDictionary
 
 from compactaudit.matching.haystack import Haystack, Match
 from compactaudit.matching.names import Reach
 from compactaudit.matching.sentences.candidates import all_candidates
 from compactaudit.matching.sentences.gaps import all_gaps, restates_rule
-from compactaudit.matching.sentences.passages import Passages
+from compactaudit.matching.sentences.lazy import lazy
+from compactaudit.matching.sentences.passages import LIST_LENGTH, Passages
 from compactaudit.matching.sentences.terms import stems_of
 from compactaudit.matching.sentences.wording import Wording
 
 # A line of code, up to any comment on it. A line with backticks is prose about code.
-_CODE = re.compile(
+_CODE = lazy(
     r"(?m)^(?![ \t]*(?://|#|/?\*|-|>))(?=[^\n`]*$)(?=.*(?:[{}]|:=| =+ |\w\([^)\n]|\);|\"[:,]|\treturn ))"
     r"(?:(?! //| # ).)*"
 )
@@ -22,8 +23,8 @@ _FEWEST_SHARED = {Reach.EXACT: 5, Reach.NEAR: 4, Reach.NOTES: 3, Reach.PROSE: 4}
 _LEAST_SHARE = 0.75
 _LEAST_SHARE_OF_A_RULE = 0.6
 _LEAST_FOCUS = 0.3
-
-_prose: WeakKeyDictionary[Haystack, Passages] = WeakKeyDictionary()
+_BLOCK = 500
+"""A restatement lies within two neighbouring blocks of this many characters."""
 
 
 def find_restatement(said: Wording, haystack: Haystack, reach: Reach, is_rule: bool) -> Match | None:
@@ -35,16 +36,13 @@ def find_restatement(said: Wording, haystack: Haystack, reach: Reach, is_rule: b
     least = _LEAST_SHARE_OF_A_RULE if is_noted_rule else _LEAST_SHARE
     if not said.says_more_than_names or said.n_telling < (2 if is_noted_rule else _FEWEST_SHARED[reach]):
         return None
-    if not _may_have(said, haystack, least):
-        return None
-    if haystack not in _prose:
-        _prose[haystack] = Passages(_CODE.sub("", haystack.text))
-    for passage, found in all_candidates(said, _prose[haystack]):
-        if said.share_in(found) < least or said.focus_of(found) < _LEAST_FOCUS:
-            continue
-        if restates_rule(said, found) if is_noted_rule else _restates_closely(said, found, reach, is_rule):
-            start = max(haystack.text.find(passage.text.partition("\n")[0], passage.start), 0)
-            return Match(start, min(start + len(passage.text), len(haystack.text)), False)
+    for start, end in _regions(said, haystack, least):
+        for passage, found in all_candidates(said, Passages(_CODE.sub("", haystack.text[start:end]))):
+            if said.share_in(found) < least or said.focus_of(found) < _LEAST_FOCUS:
+                continue
+            if restates_rule(said, found) if is_noted_rule else _restates_closely(said, found, reach, is_rule):
+                at = max(haystack.text.find(passage.text.partition("\n")[0], start + passage.start), start)
+                return Match(at, min(at + len(passage.text), len(haystack.text)), False)
     return None
 
 
@@ -62,13 +60,39 @@ def _restates_closely(said: Wording, found: Wording, reach: Reach, is_rule: bool
     )
 
 
-def _may_have(said: Wording, haystack: Haystack, share: float) -> bool:
-    """The quick test that spares most texts from being indexed. One word may be implied and not written."""
-    if not all(fact.is_in(haystack) for fact in said.facts if fact.kind):
-        return False
-    n_spare = (1 - share) * len(said.essentials) + bool(said.stance.bans or said.stance.orders)
+def _regions(said: Wording, haystack: Haystack, share: float) -> list[tuple[int, int]]:
+    """The few stretches of a text in which enough of a statement's words stand close. One word may be implied."""
+    text = haystack.lower
+    n_spare = int((1 - share) * len(said.essentials) + bool(said.stance.bans or said.stance.orders))
+    n_needed, n_near = len(said.essentials) - n_spare, Counter[int]()
     for term in said.essentials:
-        n_spare -= not any(stem in haystack.lower for stem in stems_of(term))
+        blocks = {block - back for stem in stems_of(term) for block in _blocks_with(stem, text) for back in (0, 1)}
+        n_near.update(blocks)
+        n_spare -= not blocks
         if n_spare < 0:
-            return False
-    return True
+            return []
+    firsts = sorted(block for block, count in n_near.items() if count >= n_needed)
+    if (n_needed > 0 and not firsts) or not all(fact.is_in(haystack) for fact in said.asked_facts if fact.kind):
+        return []
+    regions: list[tuple[int, int]] = [] if n_needed > 0 else [(0, len(text))]
+    for first in firsts if n_needed > 0 else ():
+        start, end = _paragraph_start(text, max(first, 0) * _BLOCK), text.find("\n", (first + 2) * _BLOCK)
+        if regions and start <= regions[-1][1]:
+            start = regions.pop()[0]
+        regions.append((start, end if end >= 0 else len(text)))
+    return regions
+
+
+def _blocks_with(stem: str, text: str) -> Iterator[int]:
+    at = text.find(stem)
+    while at >= 0:
+        yield at // _BLOCK
+        at = text.find(stem, (at // _BLOCK + 1) * _BLOCK)
+
+
+def _paragraph_start(text: str, at: int) -> int:
+    """Where to begin reading so as to have a whole sentence, and the heading of its list."""
+    start = text.rfind("\n", 0, at) + 1
+    if text.startswith(("- ", "* "), start):
+        return text.rfind("\n", 0, max(at - LIST_LENGTH, 0)) + 1
+    return text.rfind("\n", 0, max(start - 1, 0)) + 1

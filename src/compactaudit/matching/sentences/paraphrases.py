@@ -1,6 +1,5 @@
 """Rewrites idioms into the few turns of phrase that the cues know. The meaning stays as it is."""
 
-import re
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -8,10 +7,11 @@ from typing import NamedTuple
 from ahocorasick_rs import AhoCorasick
 
 from compactaudit.matching.sentences.cues import any_of
+from compactaudit.matching.sentences.lazy import lazy
 from compactaudit.matching.words import name_parts
 
-_HUMP = re.compile(r"[A-Z](?<=[A-Za-z\d].)")
-_MIXED_CASE = re.compile(r"\b[A-Za-z\d]{0,80}?(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2})[A-Za-z\d]*")
+_HUMP = lazy(r"[A-Z](?<=[A-Za-z\d].)")
+_MIXED_CASE = lazy(r"\b[A-Za-z\d]{0,80}?(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2})[A-Za-z\d]*")
 
 
 class _Idiom(NamedTuple):

@@ -10,11 +10,13 @@ from math import log
 from typing import NamedTuple
 
 from compactaudit.matching.haystack import Haystack
-from compactaudit.matching.sentences.terms import word_terms
+from compactaudit.matching.sentences.terms import terms_of
 
 # A line that goes on in lower case, after any comment marker, is a wrapped one.
 _BREAK = re.compile(r"\n(?![ \t]*(?://+ |# |> )?[a-z])\s*|[.!?](?<![\d.].)(?<!e\.g\.)(?<!i\.e\.)\s+|[。！？]\s*")
 _LONGEST_SENTENCE = 600
+LIST_LENGTH = 1500
+"""How far above an entry the heading of its list may be."""
 _BULLET = re.compile(r"(?:[-*+•]|\d+[.)]) ")
 _HEADING = re.compile(r"#+ .{1,60}|.{1,60}:\**|\*\*.{1,60}\*\*")
 
@@ -48,7 +50,7 @@ class Passages:
     @cached_property
     def _terms(self) -> list[list[str]]:
         text = self.haystack.text
-        return [[*chain.from_iterable(map(word_terms, text[start:end].split()))] for start, end in self._spans]
+        return [terms_of(text[start:end]) for start, end in self._spans]
 
     @cached_property
     def _index(self) -> dict[str, list[int]]:
@@ -89,7 +91,7 @@ class Passages:
 
     def heading(self, passage: Passage) -> str:
         """The heading of the list that a passage is an entry of, if it has one."""
-        *above, own = self.haystack.text[max(passage.start - 1500, 0) : passage.start + 4].split("\n")
+        *above, own = self.haystack.text[max(passage.start - LIST_LENGTH, 0) : passage.start + 4].split("\n")
         if _BULLET.match(own.lstrip()):
             for line in filter(None, map(str.strip, reversed(above))):
                 if _HEADING.fullmatch(line):

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 from compactaudit.matching.haystack import Haystack, Match
 from compactaudit.matching.sentences import cues
+from compactaudit.matching.sentences.lazy import lazy
 from compactaudit.matching.sentences.wording import words_of
 from compactaudit.matching.words import is_unspaced
 
 _LONG_QUOTE = 8
 """From this many words on, a quote keeps its meaning when the sentence goes on after it."""
-_LEAD_IN = re.compile(r"(?:[\w']+ +){1,4}$")
-_RUNS_ON = re.compile(r"[^\W_]|_\w|[./-]\w")
+_LEAD_IN = lazy(r"(?:[\w']+ +){1,4}$")
+_RUNS_ON = lazy(r"[^\W_]|_\w|[./-]\w")
 _LONGEST_GAP = 24
 
 

@@ -1,12 +1,12 @@
 """A statement, and the strict test of whether a file, note or commit message holds it."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 
 from compactaudit.matching.haystack import Haystack, Match
 from compactaudit.matching.names import Reach
 from compactaudit.matching.sentences.holding import find_restatement
+from compactaudit.matching.sentences.lazy import lazy
 from compactaudit.matching.sentences.quotes import find_quote
 from compactaudit.matching.sentences.terms import light_terms, terms_of
 from compactaudit.matching.sentences.wording import Wording, words_of
@@ -15,14 +15,12 @@ from compactaudit.model import Kind
 _SHORTEST_QUOTE = {Reach.EXACT: 4, Reach.NEAR: 3, Reach.NOTES: 2, Reach.PROSE: 2}
 """How many terms a statement needs before finding its words is no coincidence."""
 _LONG_QUOTE = 8
-_REFUSAL = re.compile(
-    r"(?i)\W*(?:no|nope|nah|don['’]?t|do not|skip|(?:let['’]?s|rather|please do) not)\b(?! (?:prob|worr))"
-)
-_ASKING = re.compile(
+_REFUSAL = lazy(r"(?i)\W*(?:no|nope|nah|don['’]?t|do not|skip|(?:let['’]?s|rather|please do) not)\b(?! (?:prob|worr))")
+_ASKING = lazy(
     r"(?i)\b(?:(?:do you |would you )?(?:want|like) me to|(?:shall|should|can|may) (?:i|we)"
     r"|(?:do you want|would you like) to)\b"
 )
-_CUT_WORD = re.compile(r"\S*(?:…|\.\.\.)$")
+_CUT_WORD = lazy(r"\S*(?:…|\.\.\.)$")
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from compactaudit.matching.sentences import cues
+from compactaudit.matching.sentences.lazy import lazy
 from compactaudit.matching.sentences.terms import terms_of
 
 [CHANGE, ASK, WAIT, SHOW] = terms_of("change ask wait show")
 _ALTERING = tuple(terms_of("change remove rename move order run break replace format overwrite"))
 """What is not done to a thing that is left alone."""
-_PRONOUN_OBJECT = re.compile(r"\b(?:it|them|that|those)\W*$|^\W*(?:it|they|that|must|should|can|are|is)\b")
+_PRONOUN_OBJECT = lazy(r"\b(?:it|them|that|those)\W*$|^\W*(?:it|they|that|must|should|can|are|is)\b")
 _LIST_JOINS = (",", " and")
 _LONGEST_LIST_ENTRY = 2
 _LONGEST_SENTENCE = 200
@@ -68,7 +69,9 @@ def read_stance(text: str, heading: str = "") -> Stance:
 
 def _read_order(sentence: str, stance: Stance) -> list[str]:
     """Note each "this before that", and return what is left to read of the sentence."""
-    cue = cues.UNTIL.search(sentence) or cues.BEFORE.search(sentence) or cues.AFTER.search(sentence)
+    until = cues.UNTIL.search(sentence)
+    before = None if until else cues.BEFORE.search(sentence)
+    cue = until or before or cues.AFTER.search(sentence)
     if not cue:
         return [sentence]
     *rest, left = sentence[: cue.start()].split(";")
@@ -78,13 +81,13 @@ def _read_order(sentence: str, stance: Stance) -> list[str]:
     negation = None if cue[0] in ("then", "first") else cues.NEGATION.search(left)
     if cue[0] in ("without", "unless") and not (negation and (cue[0] == "without" or ASK in terms_of(right))):
         return [sentence]
-    if cue.re is cues.UNTIL or negation:
+    if until or negation:
         *others, left = _split_before_last_verdict(left)
         rest += others
     # "Do not push before the tests pass" puts the tests first, and so does "do not push until they pass".
-    left_is_earlier = cue.re is not cues.UNTIL and (cue.re is cues.BEFORE) != bool(negation)
+    left_is_earlier = not until and bool(before) != bool(negation)
     earlier, later = map(frozenset, map(terms_of, (left, right) if left_is_earlier else (right, left)))
-    is_gate = cue.re is cues.UNTIL or cues.ONLY.search(left) or (negation and cue.re is cues.BEFORE)
+    is_gate = until or cues.ONLY.search(left) or (negation and before)
     implied = (
         {WAIT, ASK, SHOW} if earlier & {ASK, WAIT} or (is_gate and "user" in right) else {WAIT} if is_gate else set()
     )
@@ -143,15 +146,16 @@ def _scope(text: str, cue: re.Match[str]) -> Scope:
 
 def _read_clause(clause: str, stance: Stance) -> None:
     negation = cues.NEGATION.search(clause)
-    if bound := cues.AT_MOST.search(clause) or cues.AT_LEAST.search(clause):
-        stance.bounds.add((bound.re is cues.AT_MOST) != bool(negation))
+    has_number = " one " in clause or any(map(str.isdigit, clause))
+    if has_number and ((at_most := cues.AT_MOST.search(clause)) or cues.AT_LEAST.search(clause)):
+        stance.bounds.add(bool(at_most) != bool(negation))
         stance.unclear.update(terms_of(clause))
     elif verdict := _verdict(clause):
         scope = _scope(clause, verdict)
         if negation and negation.end() + 1 == verdict.start():
             stance.affirmed.update(scope.terms)
         else:
-            is_unchanged = verdict.re is cues.UNCHANGED
+            is_unchanged = verdict.re.pattern == cues.UNCHANGED.pattern
             stance.bans.append(scope._replace(terms=(*scope.terms, CHANGE)) if is_unchanged else scope)
             stance.unclear.update(_ALTERING if is_unchanged else ())
     elif negation and cues.REPORT.search(clause, 0, negation.end() + 20):

@@ -9,6 +9,7 @@ from compactaudit.matching.haystack import Match, around
 from compactaudit.matching.sentences import cues
 from compactaudit.matching.sentences.candidates import Candidate, all_candidates, candidates
 from compactaudit.matching.sentences.gaps import all_gaps, choice_gaps, restates_rule
+from compactaudit.matching.sentences.lazy import lazy
 from compactaudit.matching.sentences.likelihood import features, log_odds
 from compactaudit.matching.sentences.passages import Passages
 from compactaudit.matching.sentences.quotes import find_quote
@@ -21,7 +22,7 @@ _ON_TOPIC = 0.45
 _CLOSEST_LENGTH = 300
 _MOST_MISSING = 4
 _SHORTEST_PASTE = 1500
-_ELISION = re.compile(r"(?:\.\.\.|…)[\"”\])]|\[(?:\.\.\.|…|truncated|pasted)", re.IGNORECASE)
+_ELISION = lazy(r"(?:\.\.\.|…)[\"”\])]|\[(?:\.\.\.|…|truncated|pasted)", re.IGNORECASE)
 _QUOTED_REPLY_ODDS = 1.5
 """A summary that lists a bare reply tends to say what came of it, in words of its own."""
 

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from itertools import chain
 from pathlib import Path
 
 from compactaudit.matching.words import FUNCTION_WORDS, is_unspaced, name_parts, word_set
@@ -53,11 +54,15 @@ _SUFFIX = re.compile(
     r"|(?<=^(?:pr|id|db))s$"
 )
 _ENDING = re.compile(r"(?<=\w{3})(?:(?:at|i[sz])e?|[ey])$")
-_DOUBLED = re.compile(r"(?<=\w\w([^\Wsz\d]))\1$")
 
 
 def _stem(word: str) -> str:
-    return _ENDING.sub("", _DOUBLED.sub("", _SUFFIX.sub("", _SAME_WORD.get(word, word))))
+    word = _SAME_WORD.get(word, word)
+    if word.endswith(("s", "ed", "ing", "ion", "ment", "ly")) and (suffix := _SUFFIX.search(word, len(word) - 9)):
+        word = word[: suffix.start()]
+    if len(word) > 3 and word[-1] == word[-2] and word[-1] not in "sz0123456789":
+        word = word[:-1]
+    return _ENDING.sub("", word) if word.endswith(("e", "y", "at", "is", "iz")) else word
 
 
 @cache
@@ -69,25 +74,28 @@ def _synonyms() -> dict[str, str]:
 @lru_cache(maxsize=1 << 12)
 def stems_of(term: str) -> tuple[str, ...]:
     """How the words that give a term begin."""
-    return (term, *(stem for stem, same in _synonyms().items() if same == term != stem))
+    return tuple(stem for stem, same in _synonyms().items() if same == term) if term in _synonyms() else (term,)
 
 
 @lru_cache(maxsize=1 << 16)
 def word_terms(word: str) -> tuple[str, ...]:
     """The terms of a run of characters without spaces. A script without spaces gives pairs of characters."""
-    terms = []
-    for part in name_parts(word[:300]):
-        if max(part) >= "\u0e00" and any(map(is_unspaced, part)):
-            terms += [part[index : index + 2] for index in range(max(len(part) - 1, 1))]
-        elif part not in _EMPTY and (len(part) > 1 or part.isdigit()):
-            stem = _stem(part)
-            terms.append(_synonyms().get(stem, stem))
-    return tuple(terms)
+    return sum(map(_part_terms, name_parts(word[:300])), ())
+
+
+@lru_cache(maxsize=1 << 14)
+def _part_terms(part: str) -> tuple[str, ...]:
+    if not part.isascii() and any(map(is_unspaced, part)):
+        return tuple(part[index : index + 2] for index in range(max(len(part) - 1, 1)))
+    if part in _EMPTY or (len(part) < 2 and not part.isdigit()):
+        return ()
+    stem = _stem(part)
+    return (_synonyms().get(stem, stem),)
 
 
 def terms_of(text: str) -> list[str]:
     """The terms of a text, in order."""
-    return [term for word in text.split() for term in word_terms(word)]
+    return [*chain.from_iterable(map(word_terms, text.split()))]
 
 
 @cache

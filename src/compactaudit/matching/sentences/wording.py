@@ -1,7 +1,7 @@
 """Everything that is read from one statement, or from one passage that may restate it."""
 
 import re
-from functools import cached_property
+from functools import cached_property, reduce
 
 from compactaudit.matching.haystack import Haystack
 from compactaudit.matching.sentences import cues
@@ -66,7 +66,7 @@ class Wording:
 
     @cached_property
     def _subject(self) -> str:
-        return cues.VERDICT_WORDS.sub(" ", self.plain)
+        return reduce(lambda text, cue: cue.sub(" ", text), cues.VERDICT_WORDS, self.plain)
 
     @cached_property
     def weights(self) -> dict[str, float]:
