@@ -10,15 +10,23 @@ from compactaudit.transcript.locate import find_session
 
 
 def audit_session(
-    session: str | Path | None = None, options: Options | None = None, progress: Progress = no_progress
+    session: str | Path | None = None,
+    options: Options | None = None,
+    progress: Progress = no_progress,
+    parallel: bool = False,
 ) -> list[Audit]:
     """Audit a session, with the user's stored labels applied.
 
     `session` is a file, a session id or its prefix. Left out, it is the newest compacted session of the project that
-    the current folder is in. There is one audit for each compaction that `options` selects.
+    the current folder is in. There is one audit for each compaction that `options` selects. With `parallel`, a long
+    transcript's compactions are shared among processes, so the calling script needs a `__main__` guard.
     """
     options = options or Options()
     path = find_session(session, compacted=options.summary is None)
+    if parallel and options.compaction == "all":
+        from compactaudit.parallel import audit_in_parallel
+
+        return apply_labels(audit_in_parallel(path, options, progress), options)
     return apply_labels(audit_file(path, options, progress), options)
 
 

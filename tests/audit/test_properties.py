@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+from compactaudit import audit_session, parallel
 from compactaudit.audit import audit_file
 from compactaudit.model import Family, Fate, KeptBy, Kind, Options, Scope
 from tests.builders import AFTER, BEFORE, Repo
@@ -97,6 +98,13 @@ def test_a_compaction_audits_the_same_alone_as_with_the_others(scene, random):
     together = audit_file(scene.save(), Options("all"))
     alone = [scene.audit(compaction=number) for number in (1, 2, 3)]
     assert [replace(audit, looked=()) for audit in together] == [replace(audit, looked=()) for audit in alone]
+
+
+def test_sharing_the_compactions_among_processes_changes_nothing(scene, random, seed, monkeypatch):
+    monkeypatch.setattr(parallel, "_BYTES_PER_PROCESS", 1)
+    monkeypatch.setattr(parallel, "n_cores", lambda: 1 + seed)
+    path, options = scene.save(), Options("all")
+    assert audit_session(path, options, parallel=True) == audit_session(path, options)
 
 
 def test_key_order_and_spacing_change_nothing(scene, random, run):

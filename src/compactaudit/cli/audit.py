@@ -51,7 +51,7 @@ def command(
     chosen = pick_format(format, output)
     options = build_options(compaction, summary, repo, notes, scope)
     with progress_bar() as progress:
-        audits = audit_session(session, options, progress)
+        audits = audit_session(session, options, progress, parallel=True)
     warn(warning for audit in audits for warning in audit.warnings)
     inputs = [audits[0].session.path, *filter(None, [summary])]
     emit(render(audits, chosen, show or (), repeated_arguments(session, options)), output, inputs)

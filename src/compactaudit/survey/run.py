@@ -9,19 +9,18 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from compactaudit.audit import audit_stretches
-from compactaudit.checkouts import Checkout, find_checkout
+from compactaudit.checkouts import find_checkout
 from compactaudit.errors import CompactAuditError, SourceError
 from compactaudit.labelling import apply_labels
 from compactaudit.model import Fate, Options, Progress, Session, Tally, no_progress
 from compactaudit.selection import check_inputs, selected_stretches
 from compactaudit.sources.git import Repositories
-from compactaudit.sources.git.history import History
 from compactaudit.survey.batches import glance, in_batches, is_wanted, size_of
 from compactaudit.survey.period import Period
 from compactaudit.survey.rows import Row, in_order, standing
-from compactaudit.survey.workers import Workers, n_cores, one_at_a_time
 from compactaudit.transcript.reader import Transcript
 from compactaudit.transcript.types import Stretch
+from compactaudit.workers import Workers, n_cores
 
 _BYTES_PER_WORKER = 8 << 20
 """Starting a process takes as long as auditing about this much."""
@@ -57,7 +56,7 @@ def survey_files(
     """Audit the compactions that `options` selects and `period` holds, in at most `jobs` processes."""
     check_inputs(options)
     n_workers = min(jobs or min(n_cores(), sum(map(size_of, files)) // _BYTES_PER_WORKER), len(files))
-    with Repositories(options.cached) as repositories, Workers(n_workers) as workers:
+    with Repositories(options.cached) as repositories, Workers(n_workers if n_workers > 1 else 0) as workers:
         glances = workers.map(glance, files, _GLANCES_PER_TASK)
         found = list(_counted(glances, "Finding compactions", len(files), progress))
         sessions = [each for each in found if isinstance(each, Session) and is_wanted(each, options, period)]
@@ -97,20 +96,10 @@ def _index_histories(
     repositories.close()
 
 
-class _WorkerRepositories(Repositories):
-    """Workers take turns to open a history, so the first indexes it and the others find that done."""
-
-    def history(self, checkout: Checkout, progress: Progress = no_progress) -> History:
-        if checkout.git_dir in self._open:
-            return self._open[checkout.git_dir]
-        with one_at_a_time():
-            return super().history(checkout, progress)
-
-
 @cache
 def _worker_repositories(cached: bool) -> Repositories:
     """These stay open for the life of the worker."""
-    return _WorkerRepositories(cached)
+    return Repositories(cached)
 
 
 def _audit_in_worker(paths: Sequence[Path], options: Options, period: Period) -> Survey:

@@ -9,17 +9,12 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import Self, TypeVar
 
 from compactaudit.errors import CompactAuditError
 
-if TYPE_CHECKING:
-    from multiprocessing.synchronize import Lock
-
 Task = TypeVar("Task")
 Result = TypeVar("Result")
-
-_lock: "Lock"
 
 
 def n_cores() -> int:
@@ -28,16 +23,15 @@ def n_cores() -> int:
 
 
 class Workers:
-    """With fewer than two workers, the work is done in this process. Leaving the block ends whatever still runs."""
+    """With no workers, the work is done in this process. Leaving the block ends whatever still runs."""
 
     def __init__(self, n_workers: int) -> None:
         self._others = set(multiprocessing.active_children())
         self._pool = None
-        if n_workers > 1:
+        if n_workers:
             # Spawning works on every system, and is safe beside the progress bar's thread. Windows allows 61 workers.
             context = multiprocessing.get_context("spawn")
-            settings = context.Lock(), gc.get_threshold()
-            self._pool = ProcessPoolExecutor(min(n_workers, 61), context, _start_worker, settings)
+            self._pool = ProcessPoolExecutor(min(n_workers, 61), context, _start_worker, (gc.get_threshold(),))
 
     def __enter__(self) -> Self:
         return self
@@ -49,7 +43,7 @@ class Workers:
                     worker.terminate()
                 self._pool.shutdown()
         if isinstance(error, BrokenProcessPool):
-            raise CompactAuditError("A worker was killed, perhaps for lack of memory. Try --jobs 1.") from error
+            raise CompactAuditError("A worker was killed, perhaps for lack of memory. Audit less at a time.") from error
 
     @property
     def are_processes(self) -> bool:
@@ -71,11 +65,6 @@ def _each(work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]
     return list(map(work, tasks))
 
 
-def one_at_a_time() -> "Lock":
-    """In a worker, the lock that all the workers share."""
-    return _lock
-
-
 @contextmanager
 def _interrupts_ignored() -> Iterator[None]:
     """A worker that starts meanwhile inherits this, so Ctrl-C prints no traceback even while it is importing."""
@@ -89,9 +78,7 @@ def _interrupts_ignored() -> Iterator[None]:
         signal.signal(signal.SIGINT, previous)
 
 
-def _start_worker(lock: "Lock", collection: tuple[int, int, int]) -> None:
-    global _lock
-    _lock = lock
+def _start_worker(collection: tuple[int, int, int]) -> None:
     gc.set_threshold(*collection)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
