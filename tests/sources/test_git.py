@@ -85,6 +85,7 @@ def test_a_hash_counts_only_if_its_commit_was_made_by_then(scene):
         ("retry_budget", {"a.py": b"caf\xe9\r\nretry_budget\r\n"}, "git"),
         ("retry_budget", {"a.diff": "++ retry_budget\n"}, "git"),
         ("retry_budget", {"src/sessions/store.py": CODE}, "git"),
+        ("retry_budget", {"a.md": f"## User guide\n\n## Agent settings\n\n{CODE}"}, "git"),
         ("retry_budget", {"events.jsonl": '{"type": "user", "retry_budget": 3}\n'}, "git"),
         ("retry_budget", {".gitattributes": "*.py -diff\n", "a.py": CODE}, "git"),
         ("shop.CartLine.UnitPrice", {"a.go": "x = CartLine.UnitPrice"}, "git"),
@@ -120,8 +121,13 @@ def transcript_text():
         {"docs/talk.txt": transcript_text()},
         {"ab/12/full.jsonl": transcript_text(), "ab/12/prompt.txt": CODE, "ab/12/context.md": CODE},
         {".specstory/history/chat.md": CODE},
+        {"a.md": f"# Monday\n\n## 2026-03-01 09:30 UTC -- User\n\nHi\n\n## 2026-03-01 09:31 UTC -- Claude\n\n{CODE}"},
+        {"a.txt": f"User: Hi\r\nAssistant: {CODE}"},
+        {"a.md": f"# Chat log\n\n**You:** {CODE}"},
+        {"run.log": "Starting\n" + f'[INFO] {{"parent_tool_use_id": null}} {CODE}' * 20},
+        {"0028a628-3f75-484d-bcef-03af33c941ee/tool-results/out.txt": CODE},
     ],
-    ids=["transcript", "renamed", "its prompt", "archive"],
+    ids=["transcript", "renamed", "its prompt", "archive", "headings", "plain", "one side", "log", "tool output"],
 )
 def test_a_copy_of_the_conversation_is_not_evidence(scene, files):
     scene.repo.commit(files)

@@ -66,6 +66,14 @@ def test_a_missing_folder_is_unchecked_even_when_run_from_another_repository(sce
     assert "--repo" in scene.names()["never_written"].reason
 
 
+@pytest.mark.parametrize(("tool", "fate"), [("read", "unchecked"), ("write", "nowhere")])
+def test_a_repository_with_none_of_the_files_that_the_session_found_is_the_wrong_one(scene, tool, fate):
+    scene.start("/elsewhere/billing")
+    for number in range(6):
+        getattr(scene.chat, tool)(f"lib/part{number}.py", "...")
+    assert asked(scene, repos=(scene.repo.path,))["never_written"] == fate
+
+
 def test_a_folder_with_no_repository_has_no_git(scene):
     scene.start(scene.note("plain/a.txt", "").parent)
     assert set(asked(scene).values()) == {"nowhere"}

@@ -67,7 +67,7 @@ class Lookup:
         disk = Place("disk", "the transcript", f"{len(activity.files):,} file(s) read or changed")
         places = [*map(_place, repositories), *shelf.looked, disk]
         self.looked = tuple(Place(source, clean(where), detail) for source, where, detail in places)
-        warnings = [*filter(None, [self._doubt]), *found.warnings, *_warnings(repositories), *shelf.warnings]
+        warnings = [*filter(None, [self._doubt]), *_warnings(repositories), *shelf.warnings]
         self.warnings = tuple(map(clean, warnings))
 
     def _gap(self, repository: Repository) -> str | None:

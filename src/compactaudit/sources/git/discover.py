@@ -17,6 +17,7 @@ from compactaudit.sources.git.runner import GitError
 from compactaudit.sources.notes.places import is_note_path
 from compactaudit.transcript.activity import Activity
 
+_MANY_FILES = 5
 _IN_ANY_PROJECT = word_set("""
     .gitignore AGENTS.md CHANGELOG.md CLAUDE.md Cargo.toml Dockerfile LICENSE Makefile README.md go.mod package.json
     pyproject.toml requirements.txt tsconfig.json
@@ -44,7 +45,6 @@ class Discovery:
     def __init__(self, activity: Activity, names: Sequence[Name], opened: Repositories, progress: Progress) -> None:
         self.repositories: list[Repository] = []
         self.doubt: str | None = None
-        self.warnings: list[str] = []
         self._activity, self._opened, self._progress = activity, opened, progress
         self._files = [path for path in activity.files if not is_scratch(path, activity.cwds)]
         self._hashes = [made.hash for made in activity.commits] + [n.text for n in names if n.kind is Kind.COMMIT]
@@ -54,10 +54,13 @@ class Discovery:
         """Search the repositories that the user named."""
         for folder in folders:
             self._add(self._open(named_checkout(folder)))
-        if len(self._files) > 2 and not any(each.is_familiar for each in self.repositories):
-            self.warnings.append(
-                "None of the session's files or commits is in that --repo. Check that it is the right one."
-            )
+        # Files that the session made need not be in git yet. Those that it found there would be.
+        n_found = sum(not self._activity.files[path][0].is_change for path in self._files if not is_note_path(path))
+        if n_found >= _MANY_FILES and not any(each.is_familiar or self._is_home(each) for each in self.repositories):
+            self.doubt = "None of the session's files or commits is in that repository. Pass the right --repo."
+
+    def _is_home(self, repository: Repository) -> bool:
+        return any(absolute(str(root), "") in self._activity.cwds for root in repository.checkout.worktrees())
 
     def search(self) -> None:
         """Search the repositories of the session's folders and files."""
