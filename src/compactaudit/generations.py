@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from compactaudit.matching.haystack import Haystack
 from compactaudit.matching.names import Name, Reach
 from compactaudit.matching.sentences import Passages, Sentence, compare
 from compactaudit.model import Audit, Compaction, Family, Item, Kind, Share, Speaker, Survival
@@ -136,10 +135,21 @@ def follow(audits: Iterable[Audit]) -> Generations:
     """Follow the items of one session's audits through them."""
     ordered = sorted((audit for audit in audits if audit.size), key=lambda audit: audit.compaction.number)
     trails: list[_Trail] = []
+    live: list[_Trail] = []
+    ended: dict[str, list[_Trail]] = {}
     for audit in ordered:
         stage = _Stage(audit)
-        claimed = {id_ for trail in trails for id_ in trail.advance(stage)}
-        trails += [_Trail(item, stage) for item in audit.items if item.id not in claimed]
+        for item in audit.items:
+            if item.lines and item.speaker is not Speaker.SUMMARY:
+                for trail in ended.pop(item.id, ()):
+                    trail.said_again = trail.said_again or min(item.lines)
+        claimed = {id_ for trail in live for id_ in trail.advance(stage)}
+        fresh = [_Trail(item, stage) for item in audit.items if item.id not in claimed]
+        trails += fresh
+        live = [trail for trail in (*live, *fresh) if trail.steps[-1].compaction == stage.number]
+        for trail in live:
+            for id_ in trail.ids if trail.steps[-1].survival.lost else ():
+                ended.setdefault(id_, []).append(trail)
     return Generations(
         tuple(audit.compaction for audit in ordered),
         tuple(Thread(trail.item, tuple(trail.steps), trail.said_again) for trail in trails),
@@ -161,10 +171,6 @@ class _Stage:
         }
 
     @cached_property
-    def _haystack(self) -> Haystack:
-        return Haystack(self._summary)
-
-    @cached_property
     def _passages(self) -> Passages:
         return Passages(self._summary)
 
@@ -179,7 +185,7 @@ class _Stage:
         """How the summary holds an item that the audit does not list, and in which passage."""
         if item.family is Family.NAME:
             name = Name.parse(item.text, item.kind)
-            match = name.find(self._haystack, Reach.PROSE) if name else None
+            match = name.find(self._passages.haystack, Reach.PROSE)
             return Survival.DROPPED if not match else Survival.VERBATIM if match.exact else Survival.REWORDED, None
         found = compare(Sentence(item.text, item.kind, item.answers), self._passages)
         if (
@@ -198,23 +204,20 @@ class _Trail:
         self.item = item
         self.steps: list[Step] = []
         self.said_again: int | None = None
-        self._ids = [item.id]
+        self.ids = [item.id]
         self._passage: str | None = None
         self._step(stage, item)
 
     def advance(self, stage: _Stage) -> list[str]:
         """Take the item through one more compaction. Returns the ids under which that audit lists it."""
         last = self.steps[-1]
-        same = [stage.by_id[id_] for id_ in self._ids if id_ in stage.by_id]
-        adjacent = last.compaction + 1 == stage.number
-        heirs = stage.heirs(self._passage) if adjacent and last.survival is not Survival.DROPPED else ()
+        if last.compaction + 1 != stage.number or last.survival is Survival.DROPPED:
+            return []
+        heirs = stage.heirs(self._passage)
         if last.survival.lost:
-            spoken = [min(each.lines) for each in same if each.lines and each.speaker is not Speaker.SUMMARY]
-            self.said_again = self.said_again or min(spoken, default=None)
             # What is said again starts a thread of its own. What a summary left of a weakened statement does not.
             return [each.id for each in heirs]
-        if not adjacent:
-            return []
+        same = [stage.by_id[id_] for id_ in self.ids if id_ in stage.by_id]
         listed = [*same, *heirs]
         # A statement is judged by its own words, since its passage may hold other statements too.
         found = stage.search(self.item, self._passage) if not same else None
@@ -232,6 +235,6 @@ class _Trail:
         if survival is Survival.VERBATIM and item.id != self.item.id:
             survival = Survival.REWORDED
         self.steps.append(Step(stage.number, survival, item))
-        self._ids = list(dict.fromkeys([self.item.id, item.id]))
+        self.ids = list(dict.fromkeys([self.item.id, item.id]))
         self._passage = item.closest
         self.said_again = stage.repeated.get(item.id)

@@ -81,7 +81,12 @@ def for_name(plan: Plan, postings: Postings, near: set[int], ranks: Sequence[int
         found |= _with_all(keys, postings, None)
     for keys in plan.near:
         found |= _with_all(keys, postings, near)
-    return sorted(sorted(found), key=ranks.__getitem__)
+    return oldest_first(found, ranks)
+
+
+def oldest_first(numbers: Iterable[int], ranks: Sequence[int]) -> list[int]:
+    """Docs' numbers in an order that does not depend on when they were indexed."""
+    return sorted(sorted(numbers), key=ranks.__getitem__)
 
 
 def for_statement(plan: Plan, postings: Postings, ranks: Sequence[int]) -> list[int]:

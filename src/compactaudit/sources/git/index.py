@@ -199,8 +199,8 @@ class Index:
         return {number for (number,) in self.among(query, paths)}
 
 
-def rank(time: float, commit: bytes = b"fffffff") -> int:
-    """Orders docs by time, whatever order they were indexed in. With no commit, it is the last rank of that second."""
+def rank(time: float, commit: bytes) -> int:
+    """Orders docs by time, and within a second by commit."""
     return min(max(int(time), 0), (1 << 36) - 1) << 28 | int(commit[:7], 16)
 
 

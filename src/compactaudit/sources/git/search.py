@@ -9,7 +9,7 @@ from compactaudit.matching.names import Name, Reach
 from compactaudit.matching.paths import ends_with, parts_of
 from compactaudit.model import Evidence, Kind, Progress
 from compactaudit.safety import clean, one_line
-from compactaudit.sources.git.candidates import for_name, for_statement, plan_for
+from compactaudit.sources.git.candidates import for_name, for_statement, oldest_first, plan_for
 from compactaudit.sources.git.discover import Repository
 from compactaudit.sources.git.history import as_datetime
 from compactaudit.sources.git.index import Doc
@@ -75,11 +75,12 @@ class GitSearch:
             subject = (self._history.text(doc) or Haystack("")).text.partition("\n")[0]
             self._record(doc, one_line(clean(f"{doc.commit[:12]} {subject}"), 200), time, finding)
         elif name.kind is Kind.PATH:
-            for doc in self._index.versions(
-                filter(lambda path: self._is(name, path), self._index.paths_named([name.core]))
-            ):
-                if not (finding.held or finding.in_old_note or finding.later) and self._history.text(doc):
+            paths = [path for path in self._index.paths_named([name.core]) if self._is(name, path)]
+            for doc in self._docs(oldest_first(self._index.changing(paths), self._index.ranks)):
+                if self._history.text(doc):
                     self._record(doc, clean(doc.path or ""), time, finding)
+                if finding.held or finding.in_old_note or finding.later:
+                    break
         if not finding.held and (ref := next(filter(None, map(self._history.refs.get, name.spellings)), None)):
             made = self._history.created(ref[1])
             if made <= time or not ref[0].startswith("refs/tags/"):
