@@ -35,7 +35,7 @@ class Label(NamedTuple):
 
 
 class Conversation(NamedTuple):
-    """What came before a transcript's first compaction."""
+    """What came before a transcript's first compaction, or all of one that has none."""
 
     blocks: list[Block]
     labels: list[Label]
@@ -95,8 +95,8 @@ def _first_stretch(data: bytes) -> Stretch:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "transcript.jsonl")
         path.write_bytes(data)
-        [stretch] = Transcript(path).stretches(1)
-    return stretch
+        transcript = Transcript(path)
+        return next(transcript.stretches(1), None) or transcript.uncompacted()
 
 
 def examples_in(conversation: Conversation) -> Iterator[Example]:

@@ -5,23 +5,33 @@ from dataclasses import replace
 
 from ahocorasick_rs import BytesAhoCorasick
 
-from compactaudit.model import Family, Item, Kind, Speaker
+from compactaudit.model import Family, Item, Kind, Speaker, Survival
 from compactaudit.transcript.types import Block, Channel
 
 _COINED_NAME = 2
 _TIER = {Kind.RULE: 0, Kind.REJECTED: 1, Kind.DECISION: 1, Kind.OPEN: 1, Kind.ERROR: 3, Kind.PASTE: 3}
 _MINOR = 0.3
+_SURE_RULE = 0.55
+_PARTLY_KEPT = 0.75
 _OUT_OF_A_TOOL = 0.29
 
 
 def ranked(items: Iterable[Item]) -> tuple[Item, ...]:
-    """Rules, then rejected options and decisions, then names coined here, then the rest. Superseded ones come last."""
+    """Rules, then rejected options and decisions, then names coined here, then the rest. Superseded ones come last.
+
+    A statement that the finder is unsure of goes down among the next tier.
+    """
 
     def place(item: Item) -> tuple[bool, int, float, int, str]:
         tier = _TIER.get(item.kind, _COINED_NAME)
-        if item.weight < _MINOR and item.family is Family.NAME:
-            tier = 4
-        return item.superseded_by is not None, tier, -item.weight, item.lines[0], item.id
+        weight = item.weight
+        if item.survival is Survival.WEAKENED and item.kind is not Kind.RULE:
+            weight *= _PARTLY_KEPT
+        if weight < _MINOR:
+            tier = 4 if item.family is Family.NAME else max(tier, _COINED_NAME)
+        elif item.kind is Kind.RULE and weight < _SURE_RULE:
+            tier = _TIER[Kind.DECISION]
+        return item.superseded_by is not None, tier, -weight, item.lines[0], item.id
 
     return tuple(sorted(items, key=place))
 

@@ -1,6 +1,5 @@
 """Picks the rules, decisions and rejected options from a conversation's sentences."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from math import sqrt
@@ -8,11 +7,10 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from compactaudit.extract.statements.features import Described
-from compactaudit.extract.statements.plain import Plain
-from compactaudit.extract.statements.replies import chosen_kind, reply_to
+from compactaudit.extract.statements.lists import listed
+from compactaudit.extract.statements.replies import chosen_kind, option_meant, reply_to
 from compactaudit.extract.statements.scorer import Scorer
 from compactaudit.extract.statements.types import MAX_LENGTH, Message, Shape, Statement
-from compactaudit.matching.sentences.lazy import lazy
 from compactaudit.matching.sentences.terms import terms_of
 from compactaudit.model import Kind, Speaker
 from compactaudit.transcript.types import Block, Channel
@@ -22,13 +20,6 @@ _QUESTION_THRESHOLD = 0.65
 ASSISTANT_THRESHOLD = 0.3
 _ANSWERED_WEIGHT = 0.7
 _PASSED_OVER_WEIGHT = 0.45
-_REFUSING_HEADING = lazy(
-    r"\W*(?:\d+\W+)?(?:(?:explicitly |deliberately )?(?:out of scope|not in scope|non[- ]goals?|ruled out|not doing)"
-    r"|(?:what )?we(?:'re| are) not (?:doing|building)|(?:\w+ )?rejected(?: \w+)?"
-    r"|alternatives considered|won't (?:do|fix|have))\b[^:]{0,30}\W*",
-    re.IGNORECASE,
-)
-_LISTED = Plain(Kind.REJECTED, 0.55)
 
 
 class _Pick(NamedTuple):
@@ -39,8 +30,9 @@ class _Pick(NamedTuple):
     answers: str | None = None
 
 
-def find_choices(messages: Sequence[Message], sentences: Sequence[Described], scorer: Scorer) -> Iterator[Statement]:
+def find_choices(messages: Sequence[Message], sentences: Sequence[Described], scorer: Scorer) -> list[Statement]:
     """The statements of the user and the assistant that carry a verdict, in order."""
+    found: list[Statement] = []
     asked, asked_chances = None, []
     for index, group in groupby(sentences, attrgetter("message")):
         message, own = messages[index], list(group)
@@ -51,11 +43,22 @@ def find_choices(messages: Sequence[Message], sentences: Sequence[Described], sc
             picks = _with_answer(block, own, picks)
         elif block.speaker is Speaker.USER and asked:
             for text in _add_reply(asked, asked_chances, own, picks):
-                yield Statement(Kind.REJECTED, text, Speaker.ASSISTANT, (asked.block.line,), _PASSED_OVER_WEIGHT)
-        for pick in _joined(own, picks):
+                _add_passed_over(found, text, asked.block.line)
+        for pick in _joined(block.text, own, picks):
             text = block.text[pick.start : pick.end]
-            yield Statement(pick.kind, text, block.speaker, (block.line,), round(pick.weight, 3), pick.answers)
+            answers = pick.answers or option_meant(message if block.speaker is Speaker.ASSISTANT else asked, text)
+            found.append(Statement(pick.kind, text, block.speaker, (block.line,), round(pick.weight, 3), answers))
         asked, asked_chances = (message, chances) if block.speaker is Speaker.ASSISTANT else (None, [])
+    return found
+
+
+def _add_passed_over(found: list[Statement], option: str, line: int) -> None:
+    """An option that the user did not pick takes the place of whatever was found inside it."""
+    own = []
+    while found and found[-1].lines[0] == line:
+        own.append(found.pop())
+    found += [each for each in reversed(own) if each.text not in option]
+    found.append(Statement(Kind.REJECTED, option, Speaker.ASSISTANT, (line,), _PASSED_OVER_WEIGHT))
 
 
 def _span(sentence: Described) -> tuple[int, int]:
@@ -63,7 +66,7 @@ def _span(sentence: Described) -> tuple[int, int]:
 
 
 def _judge(sentence: Described, chance: float, scorer: Scorer) -> _Pick | None:
-    plain = sentence.plain or _listed(sentence)
+    plain = sentence.plain or listed(sentence.unit, sentence.by_user)
     if not (plain.kind if plain else _is_likely(sentence, chance)):
         return None
     # A sentence that names nothing, such as "this is fine", tells a reader little and cannot be looked for.
@@ -74,13 +77,6 @@ def _judge(sentence: Described, chance: float, scorer: Scorer) -> _Pick | None:
     if plain and plain.kind:
         return _Pick(plain.kind, *_span(sentence), plain.weight + (1 - plain.weight) * weight * 0.8)
     return _Pick(scorer.kind(sentence), *_span(sentence), weight)
-
-
-def _listed(sentence: Described) -> Plain | None:
-    """An entry of a list under a heading such as "Out of scope" is a rejection, whatever its own words."""
-    unit = sentence.unit
-    is_entry = unit.opens_line and unit.shape in (Shape.BULLET, Shape.NUMBERED)
-    return _LISTED if is_entry and _REFUSING_HEADING.fullmatch(unit.lead or unit.heading) else None
 
 
 def _is_likely(sentence: Described, chance: float) -> bool:
@@ -112,13 +108,13 @@ def _add_reply(asked: Message, chances: list[float], own: list[Described], picks
     return ()
 
 
-def _joined(own: list[Described], picks: list[_Pick | None]) -> Iterator[_Pick]:
+def _joined(text: str, own: list[Described], picks: list[_Pick | None]) -> Iterator[_Pick]:
     """The picks, each taking in the next sentence where the two make one statement."""
     taken = -1
     for number, pick in enumerate(picks):
         if not pick or number == taken:
             continue
-        if number + 1 < len(own) and _continues(pick, own[number], own[number + 1], picks[number + 1]):
+        if number + 1 < len(own) and _continues(text, pick, own[number], own[number + 1], picks[number + 1]):
             taken, following = number + 1, picks[number + 1]
             pick = pick._replace(
                 end=_span(own[taken])[1], weight=max(pick.weight, following.weight if following else 0)
@@ -128,8 +124,10 @@ def _joined(own: list[Described], picks: list[_Pick | None]) -> Iterator[_Pick]:
         yield pick
 
 
-def _continues(pick: _Pick, first: Described, second: Described, following: _Pick | None) -> bool:
+def _continues(text: str, pick: _Pick, first: Described, second: Described, following: _Pick | None) -> bool:
     """Whether the second sentence is more of the same choice. Each rule stays apart, as each may be lost apart."""
     if _span(second)[1] - pick.start > MAX_LENGTH or pick.kind is Kind.RULE or first.unit.shape is Shape.HEADING:
         return False
+    if first.tokens[-2:] in (["because", ":"], ["since", ":"], ["is", ":"]):
+        return len(text[pick.end : second.unit.start].strip()) < 4
     return bool(following and not second.unit.opens_line and not first.by_user)

@@ -13,6 +13,15 @@ from compactaudit.model import Speaker
 
 _STRESS = lazy(r"\*\*(?:[Nn]o|[Ss]kip|[Dd]rop|[Kk]eep|[Dd]on)")
 _NO_NEED = lazy(r" no (?:\S+ ){1,4}(?:needed|required|necessary)")
+_EVERYDAY_CUES = {"@ask", "@chore", "@hedge", "@inspect", "@offer", "@report", "@request", "@symptom"}
+"""Over half of the assistant's sentences have no other cue, and next to none of those is a statement."""
+_OPENERS = (
+    "also|and|oh|ah|btw|by the way|hey|fyi|anyway|one more thing|one last thing|one other thing|another thing|heads up"
+    "|just so you know|important|importantly|note|nb|ps|finally|lastly|plus"
+)
+_OPENER = lazy(rf" \^ (?:(?:{_OPENERS}) (?:[,:—!-] )?){{1,3}}(?=\w)")
+"""Words that only lead into a sentence. The model and the plain forms read it without them."""
+_OPENER_STARTS = {opener.split()[0] for opener in _OPENERS.split("|")}
 _SHAPES = {shape: f"={shape}" for shape in Shape}
 _ENDINGS = {mark: f"=ends {mark}" for mark in "?:.!"}
 _LENGTHS = [f"=words{min((length**2).bit_length(), 11)}" for length in range(33)]
@@ -38,18 +47,29 @@ def describe(messages: Sequence[Message]) -> Iterator[Described]:
             continue
         by_user = block.speaker is Speaker.USER
         shared = _message_setting(messages, index)
-        before = {"=first"}
+        before: set[str] | None = None
         for unit in units:
             tokens = tokens_of(unit.text)
             words = spaced(tokens)
             own = cues_of(words)
-            features = {*tokens, *map(" ".join, pairwise(tokens)), *own, *shared, *before}
-            features.update(_unit_setting(unit, tokens, words))
-            if unit is units[-1]:
-                features.add("=last")
-            if plain := plainly(words, by_user):
-                features.add(f"=plain {plain.kind}")
-            before = {"=after" + cue for cue in own}
+            if tokens[1:] and tokens[1] in _OPENER_STARTS and (opener := _OPENER.match(words)):
+                tokens = ["^", *words[opener.end() :].split()]
+                words = spaced(tokens)
+                own |= cues_of(words)
+            plain = plainly(words, by_user)
+            if by_user or plain or not own <= _EVERYDAY_CUES:
+                features = {
+                    *tokens,
+                    *map(" ".join, pairwise(tokens)),
+                    *own,
+                    *shared,
+                    *_unit_setting(unit, tokens, words),
+                }
+                features.update(["=first"] if before is None else map("=after".__add__, before))
+                features.update(["=last"] * (unit is units[-1]), [f"=plain {plain.kind}"] if plain else ())
+            else:
+                features = {"=everyday", *shared}
+            before = own
             yield Described(index, unit, by_user, tokens, features, plain)
 
 

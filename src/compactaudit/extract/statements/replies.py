@@ -19,6 +19,7 @@ _PICK = lazy(
     r"|(?:^\^|\b(?:go with|go for|lets do|lets try|to do|i think|prefer|pick|take|like|yes ,|ok ,|\^ do)) "
     r"(?P<bare>[1-9b-e]|a(?=$| ,| please| is ))(?=$| [,;(—!-]| (?:please|pls|is|it is|for now|then|but|and|sounds)\b)"
 )
+_REFERENCE = lazy(r"\b(?:option|approach) ([1-9a-e])\b")
 _CHOICE = lazy(r"option|approach|alternative|either|\bways\b|which (?:one|do|would|of)|prefer|choose")
 _YES = lazy(
     r"\^ (?:(?:ok|okay|great|cool|perfect|right) (?:, )?)?(?:y|yes|yeah|yea|yep|yup|sure|ok|okay|agreed|approved|lgtm"
@@ -62,6 +63,16 @@ def reply_to(asked: Message, text: str, chances: Sequence[float]) -> Reply | Non
     if (refused or _YES.match(words)) and len(_substance(text)) < 3 and (proposal := _proposal(units, chances)):
         return Reply(Kind.REJECTED, proposal, 0.6) if refused else Reply(Kind.DECISION, proposal, 0.45)
     return None
+
+
+def option_meant(offer: Message | None, text: str) -> str | None:
+    """The option that a sentence such as "I'd go with option 2" refers to, when it names just one."""
+    labels = set(_REFERENCE.findall(text.lower())) if "ption " in text or "pproach " in text else set()
+    if not offer or len(labels) != 1:
+        return None
+    units = [unit for unit in offer.units[-_LOOK_BACK:] if unit.text not in text]
+    taken = option_called(units, labels.pop())
+    return None if taken is None else _pick(offer, units, taken).answers
 
 
 def chosen_kind(text: str) -> Kind:

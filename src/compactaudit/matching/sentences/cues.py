@@ -107,7 +107,7 @@ EXCLUSIVE = any_of(r"all|always|everything|requires?|stay (?:on|in)|stick (?:to|
 """Does the work of "only"."""
 ASKING = any_of(
     r"""don'?t(?! have)|do not|never|must(?:n't)?|should(?:n't)?|stop|avoid|needs? my
-    |(?:go|goes|belongs?) (?:in|into|under)"""
+    |(?:go|goes|belongs?|lives?|stays?) (?:in|into|under)|ha(?:s|ve) to|needs? to"""
 )
 """Makes a clause part of what is asked, though it opens like a reason."""
 
@@ -119,13 +119,15 @@ POINTS_BACK = lazy(r"^ +(?:[\w'-]+ ){0,4}(?:it|them|that|those|there)\b")
 """Opens what is left after a premise, when it makes no sense without the premise."""
 
 REASON = lazy(
-    r"""(?:\b(?:because|since|so[ ]that|even[ ](?:if|when|though)|otherwise|as[ ](?:it|they|that|we|i))\b
-         |(?:,|[.;?!]|[ ][-—–])[ ](?:it|that|this|they|i|we|the[ ]\w+)
+    r"""(?:\b(?:because|since|so[ ]that|even[ ](?:if|in|for|when|though)|otherwise|as[ ](?:it|they|that|we|i))\b
+         |(?:,|[.;?!]|[ ][-—–])[ ](?:it|that|this|they|i|we|the(?:[ ]\w+){1,2})
           (?:'s|'re|'ll|'ve|[ ](?:is|are|was|\w+s|\w+ed|would|want|hate|(?:don't[ ])?have|need))\b
          |,[ ](?:as|which|they|another|anything|half|nobody|people|our|my|their)\b
          |\((?=[^()]{0,80}\b(?:is|are|was|it|they|\w+s[ ]it)\b)
         )(?:(?!,[ ]so[ ])[^.;]|\.\w)*
-       |^[^.;]{1,160}?,?[ ]so[ ](?!that|we[ ]can|it[ ]|they[ ]|many|much|far)""",
+       |^[^.;]{1,160}?,?[ ]so[ ](?!that|we[ ]can|it[ ]|they[ ]|many|much|far)
+       |^(?:\S+[ ]){1,5}(?:is|are|has|\w+'(?:s|re|m))[ ][^.;]{1,160}?[,.;]
+          (?=[ ](?:let's|please|always|use|don'?t)[ ])""",
     re.VERBOSE,
 )
 """Says why, which a faithful rewording may leave out."""

@@ -56,6 +56,8 @@ def choice_gaps(said: Wording, found: Wording, is_rejection: bool) -> list[str]:
     if is_rejection and found.is_against(said.option | said.stance.refused - light_terms()):
         return [*_changed_facts(said, found), *_swaps(said, found), *_softenings(said, found)]
     gaps = plain_gaps(said, found)
+    if found.telling <= said.meanings:
+        gaps += _lost_limits(said, found)
     if is_rejection and said.refuses and not (gaps or found.refuses):
         gaps.append("the verdict (it is no longer turned down)")
     return gaps or [said.essentials[name] for name in sorted(said.names - found.meanings)]
@@ -123,7 +125,7 @@ def lost_bans(said: Wording, found: Wording, is_rule: bool = False) -> Iterator[
         keys = {*([] if is_mostly_refused else present[:1]), *of_facts.intersection(present)}
         if (telling and not present) or not keys <= not_affirmed:
             yield _quoted("negation", ban.text)
-        elif is_rule and len(telling) == 1 and (narrower := _narrower_ban(telling[0], said, found)):
+        elif is_rule and len(ban.terms) == 1 and (narrower := _narrower_ban(telling[0], said, found)):
             yield _quoted("breadth", f"now {narrower}")
 
 
@@ -217,5 +219,6 @@ def _missing_words(said: Wording, found: Wording) -> list[str]:
 
 
 def _is_a_thing(word: str, said: Wording) -> bool:
-    """Whether a word stands where a noun does. Verbs are reworded freely, but another noun is another thing."""
-    return not _BEFORE_A_THING.isdisjoint(said.plain.partition(word)[0].split()[-1:])
+    """Whether a word stands in a list, or where a noun does. Verbs are reworded more freely than nouns."""
+    before, _, after = said.plain.partition(word)
+    return not _BEFORE_A_THING.isdisjoint(before.split()[-1:]) or after.startswith((" or ", " and "))

@@ -38,7 +38,7 @@ def find_restatement(said: Wording, haystack: Haystack, reach: Reach, is_rule: b
         return None
     for start, end in _regions(said, haystack, least):
         for passage, found in all_candidates(said, Passages(_CODE.sub("", haystack.text[start:end]))):
-            if said.share_in(found) < least or said.focus_of(found) < _LEAST_FOCUS:
+            if passage.coverage < least / 2 or said.share_in(found) < least or said.focus_of(found) < _LEAST_FOCUS:
                 continue
             if restates_rule(said, found) if is_noted_rule else _restates_closely(said, found, reach, is_rule):
                 at = max(haystack.text.find(passage.text.partition("\n")[0], start + passage.start), start)

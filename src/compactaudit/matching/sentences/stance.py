@@ -12,7 +12,9 @@ from compactaudit.matching.sentences.terms import terms_of
 [CHANGE, ASK, WAIT, SHOW] = terms_of("change ask wait show")
 _ALTERING = tuple(terms_of("change remove rename move order run break replace format overwrite"))
 """What is not done to a thing that is left alone."""
-_PRONOUN_OBJECT = lazy(r"\b(?:it|them|that|those)\W*$|^\W*(?:it|they|that|must|should|can|are|is)\b")
+_PRONOUN_OBJECT = lazy(
+    r"\b(?:it|them|that|those)\W*$|\b(?:it|them) for now$|^\W*(?:it|they|that|must|should|can|are|is)\b"
+)
 _LIST_JOINS = (",", " and")
 _LONGEST_LIST_ENTRY = 2
 _LONGEST_SENTENCE = 200

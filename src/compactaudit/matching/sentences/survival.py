@@ -19,6 +19,8 @@ from compactaudit.model import Kind, Survival
 from compactaudit.safety import clean
 
 _ON_TOPIC = 0.45
+_AS_CLOSE = 0.75
+_LEAST_OF_A_RULE = 0.2
 _CLOSEST_LENGTH = 300
 _MOST_MISSING = 4
 _SHORTEST_PASTE = 1500
@@ -59,7 +61,7 @@ def _compare_rule(sentence: Sentence, passages: Passages) -> Comparison:
     """A rule is kept only by a passage that has all of it."""
     said, read = sentence.wording, []
     for candidate in all_candidates(said, passages):
-        if restates_rule(said, candidate.wording):
+        if candidate.passage.coverage >= _LEAST_OF_A_RULE and restates_rule(said, candidate.wording):
             return _passage(Survival.REWORDED, candidate)
         read.append(candidate)
     read.sort(key=lambda each: -each.passage.coverage / (1 + len(each.passage.text) / 1000))
@@ -73,9 +75,11 @@ def _compare_choice(sentence: Sentence, passages: Passages, prior: float = 0.0) 
     if not close or prior + log_odds(features(said, sentence.kind, passages, close)) < 0:
         return _lost(sentence, close)
     check = partial(choice_gaps, is_rejection=sentence.kind is Kind.REJECTED)
-    if close[0].passage.coverage >= _ON_TOPIC and (gaps := check(said, close[0].wording)):
+    if (close[0].passage.coverage >= _ON_TOPIC or _is_a_caution(close[0].wording)) and (
+        gaps := check(said, close[0].wording)
+    ):
         for other in all_candidates(said, passages):
-            if not check(said, other.wording):
+            if other.passage.coverage >= _AS_CLOSE * close[0].passage.coverage and not check(said, other.wording):
                 return _passage(Survival.REWORDED, other)
         return _passage(Survival.WEAKENED, close[0], gaps)
     return _passage(Survival.REWORDED, close[0])
@@ -105,7 +109,7 @@ def _lost(sentence: Sentence, close: Sequence[Candidate], missing: Sequence[str]
     said = sentence.wording
     for candidate in close:
         found = candidate.wording
-        shared = sum(weight for term, weight in found.weights.items() if term in said.weights)
+        shared = sum(weight for term, weight in found.weights.items() if term in said.weights and not term.isdigit())
         is_all_about_it = shared >= 1 and (2 * shared >= sum(found.weights.values()) or _is_a_caution(found))
         is_on_topic = candidate.passage.coverage >= _ON_TOPIC or is_all_about_it
         if is_on_topic and (gaps := missing or all_gaps(said, found, sentence.kind is Kind.RULE)):

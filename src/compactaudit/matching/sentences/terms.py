@@ -12,12 +12,12 @@ _EMPTY = FUNCTION_WORDS | word_set("""
     appreciate aren assistant avoid basically believe best better btw cannot cant certainly cool couldn definitely
     didn doesn doesnt don dont else entirely even ever every everything everywhere exactly fine fyi get gets getting
     go goes going gone gonna good got great haven hello hey hi hmm honestly however imo instead isn kind kindly know
-    leave left like likely literally ll look looks lot made make makes making many maybe mean means much myself nah
-    need needed needs never nope nothing obviously oh ok okay per perhaps please pls pretty prior probably put quite
-    rather re really recommend recommendation recommended remember right said say says seem seems shouldn simply since
-    something somewhere sound sounds still stuff sure take tbh thanks themselves thing things think though took
-    totally tried try unless use used user uses using ve want wanted wants wasn way well whatever whenever won wouldn
-    yeah yep yes yourself yup
+    lean leave left like likely literally ll look looks lot made make makes making many maybe mean means much myself
+    nah need needed needs never nope nothing obviously oh ok okay per perhaps please pls pretty prior probably put
+    quite rather re really recommend recommendation recommended remember right said say says seem seems shouldn simply
+    since something somewhere sound sounds still stuff suggest sure take tbh thanks themselves thing things think
+    though took totally toward towards tried try unless use used user uses using ve want wanted wants wasn way well
+    whatever whenever won wouldn yeah yep yes yourself yup
 """)
 """Words that say nothing of a statement's topic."""
 
@@ -27,6 +27,7 @@ NUMBER_WORDS = {
     **{word: str(value) for value, word in enumerate(_NUMBERS.split(), 2)},
     **{word: str(value * 10) for value, word in enumerate(_TENS.split(), 2)},
     "fifteen": "15",
+    "twice": "2",
 }
 _SAME_WORD = {
     **NUMBER_WORDS,

@@ -6,6 +6,7 @@ from functools import cached_property, reduce
 from compactaudit.matching.haystack import Haystack
 from compactaudit.matching.sentences import cues
 from compactaudit.matching.sentences.facts import Fact, facts_of
+from compactaudit.matching.sentences.lazy import lazy
 from compactaudit.matching.sentences.paraphrases import plain
 from compactaudit.matching.sentences.stance import Stance, read_stance
 from compactaudit.matching.sentences.terms import light_terms, terms_of, word_terms
@@ -13,6 +14,10 @@ from compactaudit.matching.words import is_everyday
 from compactaudit.model import Kind
 
 _LIGHT = 0.35
+_WHAT_IT_IS = lazy(
+    r"\0\W+(?:branch|table|column|field|flag|option|command|function|method|class|package|module|endpoint)\b"
+)
+"""The word after a fact that only says what sort of thing it is."""
 _CAPITALISED = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+\b")
 _WORD = re.compile(r"[^\W_]+")
 
@@ -122,7 +127,8 @@ class Wording:
         """Its telling terms, each with its word. Those of its facts are not among them."""
         text = self._subject
         for fact in self.facts:
-            text = text.replace(plain(fact.text), " ")
+            text = text.replace(plain(fact.text), " \0 ")
+        text = _WHAT_IT_IS.sub(" ", text) if self.facts else text
         return {term: word for word in words_of(text) for term in word_terms(word) if term not in light_terms()}
 
     @cached_property
