@@ -15,7 +15,8 @@ from training.corpus import FOLDS, Conversation, Example, examples_in
 from training.fitting import fit, is_statement
 
 Groups = Sequence[Sequence[Example]]
-Approach = Callable[[Groups, Sequence[Example]], Scorer]
+Approach = Callable[[Groups, Groups, Sequence[Example]], Scorer]
+"""Makes a scorer from whole conversations, single sentences and written examples."""
 
 _TOP = 5
 
@@ -59,20 +60,21 @@ class _Trees(Scorer):
 
 
 APPROACHES: dict[str, Approach] = {
-    "patterns and replies alone": lambda groups, written: _PatternsOnly({}),
-    "with boosted trees": _Trees,
-    "with a linear model": lambda groups, written: Scorer(fit(groups, [])),
-    "with a linear model and written examples": lambda groups, written: Scorer(fit(groups, written)),
+    "plain forms, lists and replies alone": lambda whole, single, written: _PatternsOnly({}),
+    "with boosted trees": lambda whole, single, written: _Trees([*whole, *single], written),
+    "with a linear model of whole conversations": lambda whole, single, written: Scorer(fit(whole, [])),
+    "and single sentences": lambda whole, single, written: Scorer(fit([*whole, *single], [])),
+    "and written examples": lambda whole, single, written: Scorer(fit([*whole, *single], written)),
 }
 
 
 def unseen(
-    approach: Approach, conversations: Sequence[Conversation], written: Sequence[Example]
+    approach: Approach, conversations: Sequence[Conversation], single: Groups, written: Sequence[Example]
 ) -> Iterator[tuple[Conversation, Scorer]]:
     """Each conversation, with a scorer that was not trained on it."""
     groups = [list(examples_in(conversation)) for conversation in conversations]
     for fold in range(FOLDS):
-        scorer = approach([group for number, group in enumerate(groups) if number % FOLDS != fold], written)
+        scorer = approach([group for number, group in enumerate(groups) if number % FOLDS != fold], single, written)
         yield from ((conversation, scorer) for conversation in conversations[fold::FOLDS])
 
 

@@ -15,9 +15,12 @@ from compactaudit.safety import clean
 from compactaudit.sources.git.runner import Git
 from compactaudit.transcript.reader import Transcript
 from compactaudit.transcript.types import Block, Channel, Stretch
+from evaluation.invented import read_invented
 
 HERE = Path(__file__).parent
 FOLDS = 5
+_OF_THE_WORDS = ("=plain", "=ends ?", "=everyday")
+_KINDS = {"r": Kind.RULE, "d": Kind.DECISION, "x": Kind.REJECTED}
 _SPOKEN = (Channel.PROSE, Channel.CHOICE)
 
 
@@ -58,7 +61,7 @@ def read_conversations(repositories: Sequence[Path]) -> list[Conversation]:
     conversations = []
     for blob, own in rows.items():
         stretch = _first_stretch(_read_blob(blob, repositories))
-        blocks = [each for each in stretch.before if each.channel in _SPOKEN and each.speaker is not Speaker.SUMMARY]
+        blocks = _spoken(stretch)
         labels = [
             Label(
                 int(row["line"]),
@@ -70,9 +73,33 @@ def read_conversations(repositories: Sequence[Path]) -> list[Conversation]:
             )
             for row in own
         ]
-        blocks = [block._replace(text=clean(block.text)) for block in blocks]
-        conversations.append(Conversation(blocks, labels, clean(stretch.summary)))
+        conversations.append(Conversation(_masked(blocks), labels, clean(stretch.summary)))
     return conversations
+
+
+def read_sentences(repositories: Sequence[Path]) -> Iterator[list[Example]]:
+    """The examples of sentences.txt, by conversation."""
+    for row in (HERE / "sentences.txt").read_text(encoding="ascii").splitlines():
+        if row[0] == "#":
+            continue
+        blob, *entries = row.split()
+        marks = dict(entry.rsplit(":", 1) for entry in entries)
+        messages = messages_of(_masked(_spoken(_first_stretch(_read_blob(blob, repositories)))))
+        examples = []
+        for sentence in describe(messages):
+            line = messages[sentence.message].block.line
+            if mark := marks.get(f"{line}:{sentence.unit.start}"):
+                kind = _KINDS.get(mark.lower())
+                examples.append(Example(sentence, kind and Label(line, sentence.unit.text, kind, mark.isupper(), None)))
+        yield examples
+
+
+def _spoken(stretch: Stretch) -> list[Block]:
+    return [each for each in stretch.before if each.channel in _SPOKEN and each.speaker is not Speaker.SUMMARY]
+
+
+def _masked(blocks: Sequence[Block]) -> list[Block]:
+    return [block._replace(text=clean(block.text)) for block in blocks]
 
 
 def text_at(blocks: Sequence[Block], line: int) -> str:
@@ -114,13 +141,9 @@ def examples_in(conversation: Conversation) -> Iterator[Example]:
 
 
 def written_examples() -> Iterator[Example]:
-    """The sentences of examples.txt. They stand in no conversation, so they keep no features of one."""
-    for section in (HERE / "examples.txt").read_text(encoding="utf-8").split("\n[")[1:]:
-        heading, *lines = section.strip().split("\n")
-        speaker, kind, worth = heading.rstrip("]").split()
-        for line in lines:
-            sentences = describe(messages_of([Block(1, Speaker(speaker), Channel.PROSE, line)]))
-            sentence = max(sentences, key=lambda each: len(each.unit.text))
-            own = {each for each in sentence.features if each[0] != "=" or each.startswith(("=plain", "=ends ?"))}
-            label = None if kind == "none" else Label(1, line, Kind(kind), True, int(worth))
-            yield Example(sentence._replace(features=own), label)
+    """The sentences of examples.txt and wordings.txt. They stand in no conversation, so keep no features of one."""
+    for speaker, kind, text, _ in (*read_invented(HERE / "examples.txt"), *read_invented(HERE / "wordings.txt")):
+        sentences = describe(messages_of([Block(1, speaker, Channel.PROSE, text)]))
+        sentence = max(sentences, key=lambda each: len(each.unit.text))
+        own = {each for each in sentence.features if each[0] != "=" or each.startswith(_OF_THE_WORDS)}
+        yield Example(sentence._replace(features=own), kind and Label(1, text, kind, True, 2))

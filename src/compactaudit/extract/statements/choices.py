@@ -15,9 +15,11 @@ from compactaudit.matching.sentences.terms import terms_of
 from compactaudit.model import Kind, Speaker
 from compactaudit.transcript.types import Block, Channel
 
-USER_THRESHOLD = 0.47
+USER_THRESHOLD = 0.4
 _QUESTION_THRESHOLD = 0.65
-ASSISTANT_THRESHOLD = 0.3
+ASSISTANT_THRESHOLD = 0.26
+_QUESTION_TOOL = "AskUserQuestion"
+_OPENING = 4
 _ANSWERED_WEIGHT = 0.7
 _PASSED_OVER_WEIGHT = 0.45
 
@@ -41,6 +43,9 @@ def find_choices(messages: Sequence[Message], sentences: Sequence[Described], sc
         picks = [_judge(sentence, chance, scorer) for sentence, chance in zip(own, chances, strict=True)]
         if block.question:
             picks = _with_answer(block, own, picks)
+        elif block.call and block.call.tool == _QUESTION_TOOL and block.speaker is Speaker.ASSISTANT:
+            # Its options are only offers. The answer comes as a block of its own.
+            picks = []
         elif block.speaker is Speaker.USER and asked:
             for text in _add_reply(asked, asked_chances, own, picks):
                 _add_passed_over(found, text, asked.block.line)
@@ -100,8 +105,8 @@ def _with_answer(block: Block, own: list[Described], picks: list[_Pick | None]) 
 
 def _add_reply(asked: Message, chances: list[float], own: list[Described], picks: list[_Pick | None]) -> Sequence[str]:
     """Give the first reply among a message's opening sentences its proposal. Returns the options that it leaves."""
-    for number, sentence in enumerate(own[:2]):
-        if reply := reply_to(asked, sentence.unit.text, chances):
+    for number, sentence in enumerate(own[:_OPENING]):
+        if reply := reply_to(asked, sentence.unit.text, chances if number < 2 else ()):
             pick = picks[number] or _Pick(reply.kind, *_span(sentence), 0)
             picks[number] = pick._replace(weight=max(pick.weight, reply.weight), answers=reply.answers)
             return reply.passed_over

@@ -52,7 +52,10 @@ class Reply(NamedTuple):
 
 
 def reply_to(asked: Message, text: str, chances: Sequence[float]) -> Reply | None:
-    """What the user's `text` picks, accepts or refuses. `chances` has the model's view of each sentence asked."""
+    """What the user's `text` picks, accepts or refuses. `chances` has the model's view of each sentence asked.
+
+    Without it, only the pick of an option counts.
+    """
     words = " ".join(tokens_of(text))
     if words.endswith("?"):
         return None
@@ -60,7 +63,12 @@ def reply_to(asked: Message, text: str, chances: Sequence[float]) -> Reply | Non
     if (pick := _PICK.search(words)) and (taken := option_called(units, _label(pick))) is not None:
         return _pick(asked, units, taken)
     refused = _NO.match(words)
-    if (refused or _YES.match(words)) and len(_substance(text)) < 3 and (proposal := _proposal(units, chances)):
+    if (
+        chances
+        and (refused or _YES.match(words))
+        and len(_substance(text)) < 3
+        and (proposal := _proposal(units, chances))
+    ):
         return Reply(Kind.REJECTED, proposal, 0.6) if refused else Reply(Kind.DECISION, proposal, 0.45)
     return None
 

@@ -41,12 +41,13 @@ def _own_words(text: str) -> str:
 
 def _units(text: str, original: str) -> Iterator[Unit]:
     heading = lead = ""
-    for start, line in _prose_lines(text):
+    lead_place = None
+    for start, indent, line in _prose_lines(text):
         marker = _MARKER.match(line)
         shape = _shape(line, marker)
         if marker and shape is not Shape.ROW:
             start, line = start + marker.end(), line[marker.end() :]
-        if shape in (Shape.PARAGRAPH, Shape.HEADING):
+        if shape in (Shape.PARAGRAPH, Shape.HEADING) or (indent, shape) == lead_place:
             lead = ""
         number = (marker and marker[2]) or ""
         sentence = line
@@ -56,10 +57,11 @@ def _units(text: str, original: str) -> Iterator[Unit]:
         if shape is Shape.HEADING:
             heading = sentence
         elif line.endswith((":", ":**")):
-            lead = sentence
+            lead, lead_place = sentence, (indent, shape)
 
 
-def _prose_lines(text: str) -> Iterator[tuple[int, str]]:
+def _prose_lines(text: str) -> Iterator[tuple[int, int, str]]:
+    """Each line outside code and quotations, with its offset and its indentation."""
     position, fenced, previous = 0, False, ""
     for raw in text.split("\n"):
         line = raw.strip()
@@ -67,7 +69,8 @@ def _prose_lines(text: str) -> Iterator[tuple[int, str]]:
             fenced ^= line.count("```") == 1
         elif line and line != previous and not fenced and not line.startswith((">", "|-", "| -", "|:", "---")):
             previous = line
-            yield position + raw.index(line[0]), line
+            indent = raw.index(line[0])
+            yield position + indent, indent, line
         position += len(raw) + 1
 
 
