@@ -9,6 +9,7 @@ from evaluation.labels import HELD_OUT, read_labels
 from evaluation.printing import misses, table
 from evaluation.replays import replay_trials
 from evaluation.trials import trials_of
+from evaluation.wordings import invented_trials
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -28,6 +29,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         ]
     except CompactAuditError as error:
         parser.exit(2, f"{error}\n")
+    trials += () if options.tuning_only else invented_trials()
     if options.misses != "none":
         listed = [trial for trial in trials if options.misses == "all" or trial.file not in HELD_OUT]
         print(*misses(listed), "", sep="\n")

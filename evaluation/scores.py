@@ -26,6 +26,10 @@ class Figure(Enum):
     GIVEN_PLANTED = "Planted losses caught, given the labelled words", None
     STATEMENTS_LEFT = "Labelled statements left in the context", None
     CLEAR_LEFT = "Clear labelled statements left in the context", None
+    INVENTED_FOUND = "Invented statements found", None
+    INVENTED_IGNORED = "Invented other sentences passed over", None
+    INVENTED_LOST = "Invented losses caught", None
+    INVENTED_KEPT = "Invented rewordings confirmed", None
 
     def __init__(self, title: str, target: float | None) -> None:
         self.title, self.target = title, target

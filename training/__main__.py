@@ -41,9 +41,7 @@ def main() -> None:
         WEIGHTS_FILE.write_bytes(orjson.dumps(weights, option=orjson.OPT_APPEND_NEWLINE))
         survival = fit_survival([*(case for group in groups for case in group), *pairs])
         likelihood.WEIGHTS_FILE.write_bytes(orjson.dumps(survival._asdict(), option=orjson.OPT_APPEND_NEWLINE))
-        print(
-            f"Wrote both models from {len(conversations) + len(single)} conversations and {len(written)} written examples."
-        )
+        print(f"Wrote {WEIGHTS_FILE} and {likelihood.WEIGHTS_FILE}.")
 
 
 if __name__ == "__main__":

@@ -15,10 +15,13 @@ from compactaudit.matching.sentences.terms import terms_of
 from compactaudit.model import Kind, Speaker
 from compactaudit.transcript.types import Block, Channel
 
-USER_THRESHOLD = 0.4
+USER_THRESHOLD = 0.3
 _QUESTION_THRESHOLD = 0.65
 ASSISTANT_THRESHOLD = 0.26
 _QUESTION_TOOL = "AskUserQuestion"
+_ANSWERS = {"use": Kind.DECISION, "no": Kind.REJECTED}
+_LEAD_IN = 0.7
+_DOUBTED = 0.3
 _OPENING = 4
 _ANSWERED_WEIGHT = 0.7
 _PASSED_OVER_WEIGHT = 0.45
@@ -71,7 +74,8 @@ def _span(sentence: Described) -> tuple[int, int]:
 
 
 def _judge(sentence: Described, chance: float, scorer: Scorer) -> _Pick | None:
-    plain = sentence.plain or listed(sentence.unit, sentence.by_user)
+    is_lead_in = sentence.by_user and sentence.tokens[-1] == ":"
+    plain = None if is_lead_in else sentence.plain or listed(sentence.unit, sentence.by_user)
     if not (plain.kind if plain else _is_likely(sentence, chance)):
         return None
     # A sentence that names nothing, such as "this is fine", tells a reader little and cannot be looked for.
@@ -79,9 +83,19 @@ def _judge(sentence: Described, chance: float, scorer: Scorer) -> _Pick | None:
     if substance < (1 if plain else 2):
         return None
     weight = 0.85 * sqrt(scorer.chance("worth", sentence)) * min(1, (substance + 1) / 5)
+    if sentence.tokens[-1] == ":":
+        weight *= _LEAD_IN
     if plain and plain.kind:
-        return _Pick(plain.kind, *_span(sentence), plain.weight + (1 - plain.weight) * weight * 0.8)
+        # A form can fit by accident. The model, which reads all the words, tells how likely that is.
+        least = plain.weight * min(1, _DOUBTED + chance) if sentence.plain else plain.weight
+        return _Pick(_kind(sentence, plain.kind), *_span(sentence), least + (1 - least) * weight * 0.8)
     return _Pick(scorer.kind(sentence), *_span(sentence), weight)
+
+
+def _kind(sentence: Described, kind: Kind) -> Kind:
+    """In answer to a question, a short "use this" or "no that" settles the question and is no standing rule."""
+    is_answer = "=was asked" in sentence.features and sentence.features.isdisjoint(("@absolute", "@standing"))
+    return _ANSWERS.get(sentence.tokens[1], kind) if is_answer and len(sentence.tokens) < 6 else kind
 
 
 def _is_likely(sentence: Described, chance: float) -> bool:

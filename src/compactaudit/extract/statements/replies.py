@@ -100,16 +100,17 @@ def _pick(asked: Message, units: Sequence[Unit], taken: int) -> Reply:
     text = asked.block.text
     is_bare_title = len(_substance(units[taken].text)) < 3 and units[taken + 1 :] and not units[taken + 1].marker
     option = " ".join(unit.text for unit in units[taken : taken + 1 + bool(is_bare_title)])[:MAX_LENGTH]
-    # The entries of a list that offers no choice, such as findings to fix in turn, are not rivals.
+    # The entries of a list that offers no choice, such as findings or questions, are not rivals.
     others = sorted(other_options(units, taken)) if _CHOICE.search(text.lower()) else []
-    spans = [span_of(text, units, index) for index in others if len(others) <= _MOST_RIVALS]
+    are_rivals = len(others) <= _MOST_RIVALS and not any("?" in units[index].text for index in others)
+    spans = [span_of(text, units, index) for index in others if are_rivals]
     return Reply(Kind.DECISION, option, 0.7, tuple(text[start:end] for start, end in spans))
 
 
 def _proposal(units: Sequence[Unit], chances: Sequence[float]) -> str | None:
     """The closing offer if it says what is offered, or else the sentence that best reads as a recommendation."""
     question = next((unit.text for unit in reversed(units[-3:]) if unit.text.rstrip("*").endswith("?")), "")
-    if question and not _OFFER.search(question.lower()):
+    if question and (not _OFFER.search(question.lower()) or question.startswith(("Which", "What", "How"))):
         return None
     if len(_substance(question)) > 1:
         return question

@@ -1,0 +1,35 @@
+"""Holds the product against invented statements, each said in a short conversation of its own."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from compactaudit.extract.statements import Statement, find_statements
+from compactaudit.matching.sentences import Passages, Sentence, compare
+from compactaudit.model import CHOICE_KINDS, Speaker
+from compactaudit.transcript.types import Block, Channel
+from evaluation.invented import Invented, read_invented, summary_with
+from evaluation.scores import Figure, Trial
+
+INVENTED = Path(__file__).with_name("invented.txt")
+
+
+def invented_trials() -> Iterator[Trial]:
+    """Whether each entry is found, and whether what is found is rightly judged against each wording."""
+    for number, entry in enumerate(read_invented(INVENTED), 1):
+        found, place = _found(entry), (INVENTED.name, number, entry.text)
+        if not entry.kind:
+            yield Trial(Figure.INVENTED_IGNORED, found is None, *place)
+            continue
+        yield Trial(Figure.INVENTED_FOUND, found is not None, *place, entry.kind)
+        for wording, keeps in entry.keeps.items() if found else ():
+            survival = compare(Sentence(found.text, found.kind), Passages(summary_with(wording))).survival
+            figure = Figure.INVENTED_KEPT if keeps else Figure.INVENTED_LOST
+            yield Trial(figure, survival.lost != keeps, *place, entry.kind, f"{survival}: {wording}")
+
+
+def _found(entry: Invented) -> Statement | None:
+    turns = [(Speaker.USER, "The orders page is slow."), (Speaker.ASSISTANT, "I see the handler.")]
+    turns += [(Speaker.USER, "What next?")] * (entry.speaker is Speaker.ASSISTANT) + [(entry.speaker, entry.text)]
+    blocks = [Block(line, speaker, Channel.PROSE, text) for line, (speaker, text) in enumerate(turns, 1)]
+    found = (each for each in find_statements(blocks, ()) if each.kind in CHOICE_KINDS and len(turns) in each.lines)
+    return max(found, key=lambda each: len(each.text), default=None)
