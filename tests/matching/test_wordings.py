@@ -43,3 +43,24 @@ def test_an_error_needs_its_exact_words():
     error = Sentence("OperationalError: database table is locked", Kind.ERROR)
     assert compare(error, Passages("It failed with 'database table is locked'.")).survival == "reworded"
     assert compare(error, Passages("The database had a locked table.")).missing == ("the exact text",)
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "Key points: the cart is cached; {}; refunds are not built yet; no emails were sent.",
+        "The user explicitly stated during the session that {}.",
+        '12. **Important constraint**: "{}"',
+    ],
+)
+def test_the_layout_of_a_summary_changes_nothing(layout):
+    rule = Sentence("Any SQL you write needs to be parameterised.", Kind.RULE)
+    assert compare(rule, Passages(layout.format("all SQL queries must be parameterized"))).survival == "reworded"
+    assert compare(rule, Passages(layout.format("SQL should ideally be parameterized"))).survival == "weakened"
+
+
+def test_a_rule_is_found_deep_in_a_long_note():
+    filler = "The cart service rounds each line of an order before it adds the tax.\n" * 300
+    note = Haystack(f"{filler}\n- Tokens and emails must never be written to the logs.\n\n{filler}")
+    match = Sentence("Never log tokens or email addresses.", Kind.RULE).find(note, Reach.NOTES)
+    assert note.excerpt(match) == "- Tokens and emails must never be written to the logs."

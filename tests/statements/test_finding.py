@@ -119,3 +119,59 @@ def test_an_earlier_summary_carries_rules_forward():
 )
 def test_language(message, covered):
     assert covers_language(blocks_of(message, "Understood, I will leave those alone.")) is covered
+
+
+def test_the_options_that_a_pick_leaves_are_rejected():
+    left = texts_of("rejected", "Add logins.", OPTIONS, "2")
+    assert left == ["Signed cookies that hold the whole session", "A sessions table in Postgres"]
+    assert texts_of("rejected", "Add logins.", OPTIONS, "What would Redis cost?") == []
+
+
+def test_the_other_findings_of_a_review_are_not_rejected():
+    findings = "I found two faults:\n\n1. The coupon is applied twice\n2. The invoice has no currency"
+    assert texts_of("rejected", "Review it.", findings, "let's do 2") == []
+
+
+def test_a_recommendation_by_number_is_shown_with_its_option():
+    [advice] = found_in("Add logins.", OPTIONS.replace("Which do you prefer?", "I'd go with option 3 for this app."))
+    assert advice.answers == "A sessions table in Postgres"
+
+
+@pytest.mark.parametrize(
+    ("turns", "kind"),
+    [
+        (["A few ground rules:\n- {}"], "rule"),
+        (["Plan it.", "## Out of scope\n\n- {}"], "rejected"),
+        (["Plan it.", "**Key decisions:**\n1. {}"], "decision"),
+    ],
+)
+def test_a_lists_title_tells_what_its_entries_are(turns, kind):
+    entry = "Monthly invoices by email"
+    assert texts_of(kind, *(turn.format(entry) for turn in turns)) == [entry]
+
+
+def test_a_list_of_constraints_ends_at_the_next_numbered_point():
+    summary = "1. Constraints:\n   - Invoices in euros\n2. Next: the refund page.\n"
+    assert [each.text for each in find_statements([Block(1, Speaker.SUMMARY, Channel.PROSE, summary)], ())] == [
+        "Invoices in euros"
+    ]
+
+
+@pytest.mark.parametrize("opener", ["Oh, and ", "One more thing: ", "**Important:** ", "The totals are off. Also, "])
+def test_words_that_lead_in_do_not_hide_a_rule(opener):
+    [rule] = texts_of("rule", f"{opener}keep each commit small and focused.")
+    assert rule.endswith("keep each commit small and focused.")
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "continue, network should be better now",
+        "The callback never fires on Safari.",
+        "It must be a caching issue.",
+        "They don't get tired and don't need breaks.",
+        "Should we use a queue here?",
+    ],
+)
+def test_small_talk_and_symptoms_are_no_statements(said):
+    assert found_in("Hello.", "Hello.", said) == []

@@ -133,3 +133,13 @@ def test_a_lost_rule_fails_the_audit_on_request(scene, run):
     result = run("audit", scene.save(), "--format", "json", "--fail-on", "rule")
     assert result.code == 1
     assert json.loads(result.out)["audits"][0]["items"][0]["text"] == WITH_PATHS
+
+
+def test_rules_come_first_and_a_doubtful_statement_after_coined_names(scene):
+    scene.say("retry_budget")
+    scene.chat.assistant("That won't compile because the type is wrong, let me fix it.")
+    scene.chat.assistant("I decided against a trigger, as it would hide the logic.")
+    scene.chat.user(WITH_PATHS)
+    texts = [item.text for item in scene.audit().items]
+    assert texts[:2] == [WITH_PATHS, "I decided against a trigger, as it would hide the logic."]
+    assert not any("compile" in text for text in texts[: texts.index("retry_budget")])

@@ -96,6 +96,6 @@ def _sentences(line: str, whole: bool) -> Iterator[tuple[int, int]]:
             cut = next((at + 1 for at in cuts if at > 0), limit)
             yield begin, cut
             begin = cut + (line[cut] == " ")
-        if length := len(line[begin:stop].rstrip()):
+        if (length := len(line[begin:stop].rstrip())) > 1 or line[begin:stop].strip().isalnum():
             yield begin, begin + length
         begin = stop

@@ -1,13 +1,14 @@
 """The passages of a text that may restate a statement."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from compactaudit.matching.sentences.lazy import lazy
 from compactaudit.matching.sentences.passages import Passage, Passages
 from compactaudit.matching.sentences.terms import light_terms, terms_of
 from compactaudit.matching.sentences.wording import Wording
 
+_ENTRY_BREAK = lazy(r"\n(?!\s*[a-z])|(?<=[a-z]{2})[.;] ")
 _RIVAL = 0.6
 """A passage is worth reading when it covers this much of what the best one covers."""
 
@@ -30,12 +31,12 @@ def candidates(said: Wording, passages: Passages, n_sentences: int, n_best: int)
 def all_candidates(said: Wording, passages: Passages) -> Iterator[Candidate]:
     """Single sentences first, and then the longer runs that a statement of this length could be spread over.
 
-    A run takes in another line only if that line is on the subject too, so that stray words do not add up.
+    A run takes in another sentence only if that one is on the subject too, so that stray words do not add up.
     """
     telling = said.weights.keys() - light_terms()
     yield from candidates(said, passages, 1, 12)
     for n_sentences in range(2, min(2 + len(said.weights) // 7, 4) + 1):
         for candidate in candidates(said, passages, n_sentences, 3):
-            entries = re.split(r"\n(?!\s*[a-z])", candidate.passage.text)
-            if all(len(telling.intersection(terms_of(entry))) > 1 for entry in entries):
+            entries = map(set, map(terms_of, _ENTRY_BREAK.split(candidate.passage.text)))
+            if all(len(telling & terms) >= min(2, len(terms - light_terms()) / 2) for terms in entries):
                 yield candidate

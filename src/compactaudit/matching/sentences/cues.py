@@ -96,7 +96,7 @@ DIRECTIVE = any_of(
 """Marks a passage as an instruction rather than a description."""
 
 NARRATION = lazy(
-    r"\W*(?:\d+\W+)?(?:[^:]{1,60}(?::| -) )?(?:i |we |then |also |(?:\w+ ){1,3}(?:was|were) )*"
+    r"\W*(?:\d+\W+)?(?:[^:]{1,60}(?::| -) \"?)?(?:i |we |then |also |(?:\w+ ){1,3}(?:was|were) )*"
     r"(?!need|ask|want|request|instruct|decid|agree|told|stress|emphasi|prefer|requir|insist|remind|clarif|establish|confirm)"
     r"(?:[a-z]{2,}[^e\W]ed|used|ran|wrote|made|built|kept|sent|took)\b(?! \w+ (?:must|should|are|is|go|need)\b)"
 )

@@ -44,7 +44,7 @@ def restates_rule(said: Wording, found: Wording) -> bool:
     is_alike = bool(said.stance.refused & found.stance.refused - light_terms()) or n_shared > 2
     # A long passage about something else has many of a rule's words by chance, but seldom all of them.
     focus, pairs = said.focus_of(found), set(pairwise(said.terms)).intersection(pairwise(found.terms))
-    is_alike = is_alike and (focus >= _FOCUSED / 2 or (said.share_in(found) == 1 and bool(pairs or said.facts)))
+    is_alike = is_alike and (focus >= _FOCUSED * 2 / 3 or (said.share_in(found) == 1 and bool(pairs or said.facts)))
     is_on_it = (is_alike and _instructs(found)) or focus >= (_FOCUSED if n_shared > 1 else 1)
     return n_shared > 0 and is_on_it and not all_gaps(said, found, is_rule=True)
 

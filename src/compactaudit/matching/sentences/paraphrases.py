@@ -11,6 +11,7 @@ from compactaudit.matching.sentences.lazy import lazy
 from compactaudit.matching.words import name_parts
 
 _HUMP = lazy(r"[A-Z](?<=[A-Za-z\d].)")
+_LIST_NUMBER = lazy(r"^\d{1,2}[.)] ")
 _MIXED_CASE = lazy(r"\b[A-Za-z\d]{0,80}?(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2})[A-Za-z\d]*")
 
 
@@ -42,6 +43,7 @@ def plain(text: str) -> str:
     if _HUMP.search(text):
         text = _MIXED_CASE.sub(lambda word: "_".join(name_parts(word[0])), text)
     text = text.lower().replace("’", "'").replace("**", "")
+    text = _LIST_NUMBER.sub("", text) if text[:1].isdigit() else text
     finder, idioms = _idioms()
     for idiom in sorted({idioms[sign] for sign, _, _ in finder.find_matches_as_indexes(text, overlapping=True)}):
         text = _compiled(idiom.pattern).sub(idiom.replacement, text)

@@ -14,6 +14,8 @@ from compactaudit.matching.sentences.terms import terms_of
 
 # A line that goes on in lower case, after any comment marker, is a wrapped one.
 _BREAK = re.compile(r"\n(?![ \t]*(?://+ |# |> )?[a-z])\s*|[.!?](?<![\d.].)(?<!e\.g\.)(?<!i\.e\.)\s+|[。！？]\s*")
+_SEMICOLON = re.compile("; (?=.)")
+_LONG_SENTENCE = 200
 _LONGEST_SENTENCE = 600
 LIST_LENGTH = 1500
 """How far above an entry the heading of its list may be."""
@@ -31,6 +33,13 @@ class Passage(NamedTuple):
     """Its share of the weight of the terms asked for."""
 
 
+def _clauses(text: str, start: int, end: int) -> Iterable[tuple[int, int]]:
+    """A sentence, or its parts when it is really a list with semicolons."""
+    if text.count("; ", start, end) < (1 if end - start > _LONG_SENTENCE else 2):
+        return [(start, end)]
+    return pairwise([start, *(match.end() for match in _SEMICOLON.finditer(text, start, end)), end])
+
+
 class Passages:
     """A summary, or any other text, prepared for comparing many statements with."""
 
@@ -40,7 +49,8 @@ class Passages:
     @cached_property
     def _spans(self) -> list[tuple[int, int]]:
         text = self.haystack.text
-        edges = pairwise([0, *(match.end() for match in _BREAK.finditer(text)), len(text)])
+        breaks = [0, *(match.end() for match in _BREAK.finditer(text)), len(text)]
+        edges = (edge for start, end in pairwise(breaks) for edge in _clauses(text, start, end))
         return [
             (cut, min(cut + _LONGEST_SENTENCE, end))
             for start, end in edges
