@@ -41,7 +41,7 @@ class _Trees(Scorer):
     def __init__(self, groups: Groups, written: Sequence[Example]) -> None:
         super().__init__(fit(groups, written))
         examples = [example for group in groups for example in group]
-        self._vectorizer = DictVectorizer(sparse=False, dtype="float32")
+        self._vectorizer = DictVectorizer(sparse=False)
         matrix = self._vectorizer.fit_transform([self._row(example.sentence) for example in examples])
         answers, counts = zip(*map(is_statement, examples), strict=True)
         self._trees = HistGradientBoostingClassifier(
