@@ -194,6 +194,15 @@ def test_git_comes_before_notes_and_notes_before_disk(scene):
     assert scene.fates() == {"in_git": "git", "in_notes": "notes", "on_disk": "disk", "b.py": "disk"}
 
 
+@pytest.mark.parametrize(("folder", "fate"), [("docs", "git"), ("docs/adr", "notes")])
+def test_many_later_quotations_do_not_hide_what_held_a_statement(scene, folder, fate):
+    rule = "Never deploy the billing service on a Friday evening, because nobody is there to watch it."
+    scene.chat.user(rule)
+    scene.repo.commit({f"{folder}/z.md": "Never deploy the billing service on a Friday evening.\n"})
+    scene.repo.commit({f"{folder}/{number}.md": f"{rule}\n{number}" for number in range(60)}, when=AFTER)
+    assert [item.fate for item in scene.audit().items] == [fate]
+
+
 def test_a_statement_is_looked_up_too(scene):
     rule = "Never deploy the billing service on a Friday."
     scene.chat.user(rule)

@@ -14,6 +14,8 @@ from compactaudit.model import Evidence
 
 Wanted = Name | Sentence
 
+TOO_COMMON_A_PAIR = 3000
+"""A pair of words that is in this many texts points at none of them."""
 _WORD = re.compile(r"\w+")
 
 
@@ -64,3 +66,8 @@ def word_pairs(text: str) -> tuple[str, ...]:
 def statement_pairs(sentence: Sentence) -> tuple[str, ...]:
     """The word pairs of a statement, with the proposal that it answers."""
     return word_pairs(f"{sentence.text} {sentence.answers or ''}")
+
+
+def pairs_needed(n_pairs: int) -> int:
+    """How many of a statement's pairs a text must have to be worth opening."""
+    return max(min(2, n_pairs // 2), n_pairs // 4)

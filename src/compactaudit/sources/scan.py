@@ -9,7 +9,7 @@ from ahocorasick_rs import BytesAhoCorasick
 
 from compactaudit.matching.names import Name
 from compactaudit.matching.words import composed, fold
-from compactaudit.sources.query import Wanted, statement_pairs
+from compactaudit.sources.query import TOO_COMMON_A_PAIR, Wanted, pairs_needed, statement_pairs
 
 Key = TypeVar("Key")
 
@@ -35,12 +35,12 @@ class Scan(Generic[Key]):
 
     def candidates(self, wanted: Wanted) -> list[Key]:
         """The texts that may hold it: in the order given for a name, and the likeliest first for a statement."""
-        anchors = self._anchors[wanted]
-        numbers = chain.from_iterable(map(self._hits_of.__getitem__, anchors))
+        hits = [self._hits_of[anchor] for anchor in self._anchors[wanted]]
         if isinstance(wanted, Name):
-            return list(map(self._keys.__getitem__, sorted(set(numbers))))
-        needed = min(2, len(anchors) // 3)
-        ranked = sorted([(-count, number) for number, count in Counter(numbers).items() if count >= needed])
+            return list(map(self._keys.__getitem__, sorted(set().union(*hits))))
+        hits = [each for each in hits if len(each) < TOO_COMMON_A_PAIR]
+        counts, needed = Counter(chain.from_iterable(hits)), pairs_needed(len(hits))
+        ranked = sorted([(-count, number) for number, count in counts.items() if count >= needed])
         return [self._keys[number] for _, number in ranked]
 
 

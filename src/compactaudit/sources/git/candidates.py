@@ -9,12 +9,12 @@ from compactaudit.matching.names import NUMBERED, Name
 from compactaudit.matching.paths import parts_of
 from compactaudit.matching.words import name_parts
 from compactaudit.model import Kind
+from compactaudit.sources.git.index import rank
 from compactaudit.sources.git.keys import keys_of, marked_key
-from compactaudit.sources.query import Wanted, statement_pairs
+from compactaudit.sources.query import TOO_COMMON_A_PAIR, Wanted, pairs_needed, statement_pairs
 
 Postings = Mapping[int, list[memoryview]]
 
-_TOO_COMMON_A_PAIR = 3000
 _MOST_FOR_A_STATEMENT = 40
 
 
@@ -89,15 +89,21 @@ def oldest_first(numbers: Iterable[int], ranks: Sequence[int]) -> list[int]:
     return sorted(sorted(numbers), key=ranks.__getitem__)
 
 
-def for_statement(plan: Plan, postings: Postings, ranks: Sequence[int]) -> list[int]:
-    """The numbers of the changes that share the most word pairs with a statement, the likeliest first."""
+def for_statement(plan: Plan, postings: Postings, ranks: Sequence[int], time: float) -> list[int]:
+    """The numbers of the changes that share the most word pairs with a statement, the likeliest first.
+
+    Those made after a time come last, so that they cannot crowd out the ones that decide its fate.
+    """
     counts: Counter[int] = Counter()
     for keys in plan.anywhere:
-        if any(_count(key, postings) < _TOO_COMMON_A_PAIR for key in keys):
+        if any(_count(key, postings) < TOO_COMMON_A_PAIR for key in keys):
             counts.update(_with_all(keys, postings, None))
-    needed = max(min(2, len(plan.anywhere) // 2), len(plan.anywhere) // 4)
+    needed = pairs_needed(len(plan.anywhere))
     ranked = sorted([(-count, ranks[number], number) for number, count in counts.items() if count >= needed])
-    return [number for _, _, number in ranked[:_MOST_FOR_A_STATEMENT]]
+    first_later = rank(time + 1, b"0")
+    by_then = [number for _, own, number in ranked if own < first_later]
+    later = [number for _, own, number in ranked if own >= first_later]
+    return by_then[:_MOST_FOR_A_STATEMENT] + later[:_MOST_FOR_A_STATEMENT]
 
 
 def _count(key: int, postings: Postings) -> int:

@@ -45,7 +45,7 @@ class GitSearch:
                 self._move_to(moment, moment.time)
                 finding, time = Finding(), moment.time.timestamp()
                 if not isinstance(wanted, Name):
-                    self._open(wanted, self._docs(for_statement(plans[wanted], postings, ranks)), time, finding)
+                    self._open(wanted, self._docs(for_statement(plans[wanted], postings, ranks, time)), time, finding)
                 elif not self._find_directly(wanted, time, finding):
                     self._open(wanted, self._docs(for_name(plans[wanted], postings, self._near, ranks)), time, finding)
                 yield finding

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 from functools import lru_cache
+from itertools import islice
 
 from compactaudit.matching.haystack import Haystack
 from compactaudit.matching.names import Name, Reach
@@ -36,9 +37,12 @@ class NoteSearch:
         """What the notes held."""
         finding, wanted = Finding(), query.wanted
         numbers = self._scan.candidates(wanted) if self._notes else []
-        for number in (
-            numbers if isinstance(wanted, Name) else dict.fromkeys(numbers[:_MOST_FOR_A_STATEMENT] + self._always)
-        ):
+        if not isinstance(wanted, Name):
+            # Later notes must not crowd out the ones that decide the fate.
+            there = (each for each in numbers if _age(self._notes[each], query.moment.time)[0] is Age.THERE)
+            likeliest = [*islice(there, _MOST_FOR_A_STATEMENT), *numbers[:_MOST_FOR_A_STATEMENT]]
+            numbers = list(dict.fromkeys(likeliest + self._always))
+        for number in numbers:
             note = self._notes[number]
             age, time = _age(note, query.moment.time)
             is_news = (
