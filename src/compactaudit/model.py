@@ -141,6 +141,9 @@ class Evidence(NamedTuple):
     """The commit was authored before the compaction and rebased or amended after it."""
 
 
+_MINOR_WEIGHT = 0.4
+
+
 @dataclass(frozen=True, slots=True)
 class Item:
     """One name or statement from before a compaction, and what became of it. All of its text is masked."""
@@ -185,6 +188,11 @@ class Item:
     def family(self) -> Family:
         """Whether this is a name or a statement."""
         return self.kind.family
+
+    @property
+    def is_minor(self) -> bool:
+        """Whether it is unlikely to be worth a reader's time. It is counted all the same."""
+        return self.weight < _MINOR_WEIGHT and self.label is None
 
 
 class Share(NamedTuple):

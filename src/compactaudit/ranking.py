@@ -5,40 +5,29 @@ from dataclasses import replace
 
 from ahocorasick_rs import BytesAhoCorasick
 
-from compactaudit.model import Family, Item, Kind, Speaker, Survival
+from compactaudit.model import Family, Item, Kind, Speaker
 from compactaudit.transcript.types import Block, Channel
 
 _COINED_NAME = 2
 _TIER = {Kind.RULE: 0, Kind.REJECTED: 1, Kind.DECISION: 1, Kind.OPEN: 1, Kind.ERROR: 3, Kind.PASTE: 3}
-_MINOR = 0.3
 _SURE_RULE = 0.55
-_PARTLY_KEPT = 0.75
 _OUT_OF_A_TOOL = 0.29
 
 
 def ranked(items: Iterable[Item]) -> tuple[Item, ...]:
-    """Rules, then rejected options and decisions, then names coined here, then the rest. Superseded ones come last.
+    """Rules, then rejected options and decisions, then names coined here, then minor items, then superseded ones."""
 
-    A statement that the finder is unsure of goes down among the next tier.
-    """
-
-    def place(item: Item) -> tuple[bool, int, float, int, str]:
-        tier = _TIER.get(item.kind, _COINED_NAME)
-        weight = item.weight
-        if item.survival is Survival.WEAKENED and item.kind is not Kind.RULE:
-            weight *= _PARTLY_KEPT
-        if weight < _MINOR:
-            tier = 4 if item.family is Family.NAME else max(tier, _COINED_NAME)
-        elif item.kind is Kind.RULE and weight < _SURE_RULE:
-            tier = _TIER[Kind.DECISION]
-        return item.superseded_by is not None, tier, -weight, item.lines[0], item.id
+    def place(item: Item) -> tuple[bool, bool, int, float, int, str]:
+        is_unsure_rule = item.kind is Kind.RULE and item.weight < _SURE_RULE
+        tier = _TIER.get(Kind.DECISION if is_unsure_rule else item.kind, _COINED_NAME)
+        return item.superseded_by is not None, item.is_minor, tier, -item.weight, item.lines[0], item.id
 
     return tuple(sorted(items, key=place))
 
 
 def demote_echoes(items: Sequence[Item], before: Sequence[Block]) -> list[Item]:
     """Lower the weight of each lost name that a tool had printed before anyone said it."""
-    lost = [item for item in items if item.survival.lost and item.family is Family.NAME and item.weight >= _MINOR]
+    lost = [item for item in items if item.survival.lost and item.family is Family.NAME and not item.is_minor]
     automaton = BytesAhoCorasick([item.text.encode() for item in lost])
     last = max((item.lines[0] for item in lost), default=0)
     echoes: set[str] = set()

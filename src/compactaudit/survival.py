@@ -69,7 +69,7 @@ class After:
         kind, text = statement.kind, statement.text
         sentence = Sentence(text, kind, statement.answers)
         summary, *others = self._parts
-        survival, closest, missing = compare(sentence, summary.passages)
+        survival, closest, missing, certainty = compare(sentence, summary.passages)
         item = Item(
             *(item_id(sentence.canonical), kind, text, statement.speaker, statement.lines, one_line(text, 600)),
             *(survival, Fate.UNCHECKED),
@@ -85,7 +85,7 @@ class After:
             if match := sentence.find(part.haystack, Reach.PROSE):
                 survival = Survival.VERBATIM if text in part.haystack.text else Survival.REWORDED
                 return Draft(part.keep(item, survival, part.haystack.excerpt(match)), sentence)
-        return Draft(replace(item, missing=missing), sentence)
+        return Draft(replace(item, missing=missing, weight=round(item.weight * certainty, 3)), sentence)
 
 
 def _parts(kept_by: KeptBy, blocks: Sequence[Block]) -> Iterator[_Part]:

@@ -36,6 +36,7 @@ def item(text, kind=Kind.IDENTIFIER, fate=Fate.NOWHERE, **fields):
     defaults = {
         "speaker": Speaker.ASSISTANT,
         "lines": (12,),
+        "weight": 0.5,
         "quote": f"We could use `{text}` here." if kind.family == "name" else text,
         "survival": Survival.VERBATIM if kept else Survival.DROPPED,
         "kept_by": KeptBy.SUMMARY if kept else None,

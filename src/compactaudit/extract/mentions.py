@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-from compactaudit.extract.pastes import split_pastes
+from compactaudit.extract.pastes import LONG_PASTE, pasted_spans
 from compactaudit.extract.phrases import coined_terms, names_in_context, spaced_name
 from compactaudit.extract.tokens import TOKEN, Found, names_in
 from compactaudit.matching.paths import is_scratch
@@ -28,9 +28,11 @@ class Setting(IntEnum):
 
     PROSE = 0
     CODE = 1
-    TOUCHED = 2
+    PASTED = 2
+    """Output or a quotation in the user's message, too short to be an item of its own."""
+    TOUCHED = 3
     """The path of a file that was read or changed."""
-    TOOL = 3
+    TOOL = 4
     """Thinking, tool traffic and long pastes, which only `--scope all` reads."""
 
 
@@ -63,12 +65,15 @@ def _passages(block: Block, scope: Scope, cwds: Sequence[str]) -> Iterator[Menti
     line, speaker, call = block.line, block.speaker, block.call
     if block.channel in (Channel.PROSE, Channel.CHOICE):
         text = unicodedata.normalize("NFC", block.text)
-        for part, pasted in split_pastes(text) if speaker is Speaker.USER else [(text, False)]:
-            if not pasted:
-                for number, piece in enumerate(_FENCE.split(part) if "```" in part else [part]):
-                    yield Mention(Setting.CODE if number % 2 else Setting.PROSE, line, speaker, piece)
-            elif scope is Scope.ALL:
-                yield Mention(Setting.TOOL, line, speaker, part)
+        position = 0
+        for start, end in [*(pasted_spans(text) if speaker is Speaker.USER else ()), (len(text), len(text))]:
+            own, pasted, position = text[position:start], text[start:end], end
+            for number, piece in enumerate(_FENCE.split(own) if "```" in own else [own]):
+                yield Mention(Setting.CODE if number % 2 else Setting.PROSE, line, speaker, piece)
+            if pasted and len(pasted) < LONG_PASTE:
+                yield Mention(Setting.CODE if pasted.startswith("```") else Setting.PASTED, line, speaker, pasted)
+            elif pasted and scope is Scope.ALL:
+                yield Mention(Setting.TOOL, line, speaker, pasted)
         return
     if block.channel is Channel.RESULT and call and call.path and not block.failed and not is_scratch(call.path, cwds):
         verb = "Changed" if call.changes_file else "Read"
@@ -84,7 +89,7 @@ def _names(mention: Mention) -> Iterable[Found]:
     if " b/" in text:
         text = _DIFF_SIDE.sub(" ", text)
     found: list[Found] = []
-    if mention.setting is Setting.PROSE:
+    if mention.setting in (Setting.PROSE, Setting.PASTED):
         found += names_in_context(text)
         text = _SPAN.sub(lambda span: _take_span(span[1], found), text)
     found += chain.from_iterable(map(_names_in_run, text.split()))

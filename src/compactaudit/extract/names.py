@@ -1,7 +1,6 @@
 """Turns mentions into names: one for each thing, however it was spelled."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from compactaudit.extract.mentions import Mention, Setting, find_mentions
 from compactaudit.extract.paths import PathBook
 from compactaudit.extract.tokens import Found
+from compactaudit.extract.weights import weight_of
 from compactaudit.matching.haystack import around
 from compactaudit.matching.names import Name, canonical
 from compactaudit.matching.paths import is_scratch
@@ -127,7 +127,8 @@ def _named(key: str, group: dict[Found, list[Mention]], book: PathBook) -> Named
         key=lambda pair: (pair[0].setting, _SPEAKER_ORDER[pair[0].speaker], pair[0].line),
     )
     lines = sorted({mention.line for each in group.values() for mention in each})
-    return Named(name, key, first.speaker, tuple(lines), quote(first.text, spelling), _weight(name, first, len(lines)))
+    sentence = quote(first.text, spelling)
+    return Named(name, key, first.speaker, tuple(lines), sentence, weight_of(name, first, sentence, len(lines)))
 
 
 def quote(text: str, spelling: str) -> str:
@@ -138,12 +139,3 @@ def quote(text: str, spelling: str) -> str:
     start = max((end.end() for end in _SENTENCE_END.finditer(text, floor, at + 1) if end.end() <= at), default=floor)
     end = _SENTENCE_END.search(text, at + len(spelling), at + len(spelling) + _QUOTE_LENGTH)
     return around(text[start : end.end() if end else at + len(spelling) + _QUOTE_LENGTH], at - start, _QUOTE_LENGTH)
-
-
-_WEIGHT_OF_KIND = Counter({Kind.IDENTIFIER: 10, Kind.FLAG: 10, Kind.PATH: 6, Kind.CONCEPT: 4, Kind.URL: 4})
-_WEIGHT_OF_SETTING = {Setting.PROSE: 45, Setting.CODE: 25, Setting.TOUCHED: 10, Setting.TOOL: 0}
-
-
-def _weight(name: Name, first: Mention, n_lines: int) -> float:
-    points = _WEIGHT_OF_SETTING[first.setting] + _WEIGHT_OF_KIND[name.kind] + 4 * min(n_lines, 5)
-    return (points + 10 * (first.speaker is Speaker.USER)) / (200 if name.is_plain else 100)

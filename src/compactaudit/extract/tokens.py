@@ -46,7 +46,7 @@ _ROOTED = re.compile(r"(?:[A-Za-z]:|~|\.\.?)?/(?=.)")
 _CODE_NAME = re.compile(r"[a-z]\.?[A-Z]")
 _MEDIA_TYPE = re.compile(r"(?:application|text|image|multipart)/[\w.+-]+")
 _LINE_NUMBER = re.compile(r"(?<=[a-z])(?::\d+|#L\d+)[\dL:,-]*$")
-_WORD_FORM = re.compile(r".*(?:ed|ing|tions?|ly|[ai]ble|ness|ity|i[sz]es?|ment|ous|ive|al|ic|ers?|ates?|ent|less)")
+_WORD_FORM = re.compile(r".*(?:ed|ing|tions?|ly|[ai]bles?|ness|ity|i[sz]es?|ment|ous|ive|al|ic|ers?|ates?|ent|less)")
 _AFFIX = re.compile(r"(?:anti|auto|co|cross|de|mid|mis|multi|non|over|per|post|pre|re|self|semi|sub|un|well)-?(.*)")
 _STAND_IN = re.compile(
     r"(?:^|/)(?:foo|bar|baz|[A-Z])\.[a-z]{1,4}\.?$|(?:^|/)(?:abs/path|path/to|some/path)/|abc123|def456|a1/?b2c3|\w\.\.\./"

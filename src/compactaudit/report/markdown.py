@@ -94,9 +94,10 @@ def _figures(audit: Audit) -> Iterator[str]:
 
 
 def _top(audit: Audit, selection: outline.Selection, most: int) -> Iterator[str]:
-    if top := selection.items[:most]:
+    if selection.items:
+        top = selection.top(most)
         yield f"### {selection.title} ({outline.extent(len(top), len(selection.items))})"
-        yield "\n".join(_brief(item, audit.compaction) for item in top)
+        yield from filter(None, ["\n".join(_brief(item, audit.compaction) for item in top), text(selection.rest(most))])
 
 
 def _brief(item: Item, compaction: Compaction) -> str:

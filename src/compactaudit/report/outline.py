@@ -13,6 +13,7 @@ FAMILIES = (Family.STATEMENT, Family.NAME)
 DROPPED_FATES = (Fate.GIT, Fate.NOTES, Fate.UNCHECKED, Fate.DISK, Fate.NOWHERE)
 
 _MOST_REASONS = 3
+_SHORT_LIST = 2
 _NOT_COVERED = (
     "The user wrote in a language that the statement detector does not cover, so lost rules and decisions may be "
     "missing from this report. Check one with: compactaudit trace TEXT"
@@ -34,6 +35,22 @@ class Selection(NamedTuple):
 
     title: str
     items: list[Item]
+
+    def top(self, most: int) -> list[Item]:
+        """The first few that are worth a close look. A very short list is shown whole."""
+        return [item for item in self.items if not item.is_minor or len(self.items) <= _SHORT_LIST][:most]
+
+    def rest(self, most: int) -> str:
+        """A word on the items that are not among the top."""
+        top = self.top(most)
+        if not (others := [item for item in self.items if item not in top]):
+            return ""
+        if others[0].family is Family.NAME:
+            listed = ", ".join(item.text for item in others[:most])
+            return f"{'Also' if top else 'All minor'}: {listed}{', …' if others[most:] else ''}"
+        n_minor = sum(item.is_minor for item in others)
+        parts = {"more": len(others) - n_minor, "doubtful or minor": n_minor}
+        return f"Not shown: {joined(f'{n:,} {what}' for what, n in parts.items() if n)}."
 
 
 def session_title(session: Session) -> str:
@@ -174,7 +191,7 @@ def lost_names(audit: Audit) -> Selection:
 
 def extent(shown: int, whole: int) -> str:
     """How much of a list is shown."""
-    return f"top {shown:,} of {whole:,}" if shown < whole else f"{whole:,}"
+    return f"top {shown:,} of {whole:,}" if 0 < shown < whole else f"{whole:,}"
 
 
 def gone_for_good(tally: Tally) -> str:

@@ -74,12 +74,14 @@ def _write_answer(page: Page, audits: Sequence[Audit]) -> None:
 def _write_top(page: Page, audit: Audit, selection: outline.Selection, most: int, show: Sequence[Fate]) -> None:
     if all(item.fate in show for item in selection.items):
         return
-    top, mixed = selection.items[:most], len({item.fate for item in selection.items}) > 1
+    top, mixed = selection.top(most), len({item.fate for item in selection.items}) > 1
     page.heading(selection.title, outline.extent(len(top), len(selection.items)))
     for item in top:
         write_brief(page, item, audit.compaction, mixed)
         if item.family is Family.STATEMENT:
             page.gap()
+    if rest := selection.rest(most):
+        page.write((rest, "dim"), indent=2, most=3)
 
 
 def _write_breakdown(page: Page, audit: Audit) -> None:
@@ -182,7 +184,8 @@ def _write_compact(page: Page, audit: Audit) -> None:
     for family, tally in parts.items():
         where = ", ".join(f"{n:,} {fate}" for fate in outline.DROPPED_FATES if (n := tally.count(fate)))
         page.write(f"{tally.dropped} dropped{': ' if where else ''}{where}", lead=f"{family}s".ljust(12), indent=2)
-    for item in [*outline.lost_statements(audit).items, *outline.lost_names(audit).items][:_TOP_OF_EACH]:
+    lost = outline.lost_statements(audit).top(_TOP_OF_EACH) + outline.lost_names(audit).top(_TOP_OF_EACH)
+    for item in lost[:_TOP_OF_EACH]:
         write_line(page, item)
     if followed := " ".join(filter(None, (costs.incident_total(audit), costs.redone_total(audit)))):
         page.write(followed, lead="then".ljust(12), indent=2)

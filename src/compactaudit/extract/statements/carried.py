@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 
 from compactaudit.extract.statements.cues import spaced, tokens_of
+from compactaudit.extract.statements.features import describe
 from compactaudit.extract.statements.plain import Plain, plainly
+from compactaudit.extract.statements.scorer import Scorer
 from compactaudit.extract.statements.types import Message, Shape, Statement, Unit
 from compactaudit.matching.sentences.lazy import lazy
 from compactaudit.matching.sentences.terms import terms_of
-from compactaudit.model import Kind
+from compactaudit.model import Kind, Speaker
+from compactaudit.transcript.types import Block, Channel
 
 _USER = r"\buser(?:s)? (?:\w+ly |also |has |had ){0,2}"
 _REPORTED = (
@@ -34,11 +37,12 @@ _LISTS = (
 _ATTRIBUTED = lazy(r"\buser(?:s)? (?:\w+ly )?(?:said|messages?|asked|stated|instructed|feedback|wants|:)")
 _ORDER = lazy(r"\^ (?:\w+ (?:\w+ )?: )?(?:never|always|do not|dont|leave|use .{1,60} , not) ")
 _QUOTATION = lazy(r"[\"“]([^\"“”]{8,})(?:[\"”]|$)")
+_PICK = lazy(r"(?i)\b(?:option|approach) [1-9a-e]\b|\b(?:explicitly|requested|chose)\b")
 _SECOND_HAND = 0.85
 """A summary's account weighs less than the words themselves."""
 
 
-def find_carried(message: Message) -> Iterator[Statement]:
+def find_carried(message: Message, scorer: Scorer) -> Iterator[Statement]:
     """Only what the summary plainly gives as a rule or a choice."""
     block, quoting = message.block, False
     for unit in message.units:
@@ -47,11 +51,16 @@ def find_carried(message: Message) -> Iterator[Statement]:
         if quoting:
             quotation = _QUOTATION.match(text if text[0] in '"“' else '"' + text)
             text = quotation[1] if quotation else ""
-        if (plain := _judge(text, unit, quoting)) and plain.kind and len(set(terms_of(text))) > 1:
+        if (plain := _judge(text, unit, quoting, scorer)) and plain.kind and _says_something(text):
             yield Statement(plain.kind, text, block.speaker, (block.line,), round(plain.weight * _SECOND_HAND, 3))
 
 
-def _judge(text: str, unit: Unit, quoted: bool) -> Plain | None:
+def _says_something(text: str) -> bool:
+    """Whether it is more than a pick of an option that the summary does not give."""
+    return len(set(terms_of(_PICK.sub("", text)))) > 1
+
+
+def _judge(text: str, unit: Unit, quoted: bool, scorer: Scorer) -> Plain | None:
     tokens = tokens_of(text)
     words = " ".join(tokens) + " "
     if tokens[-1] == ":" or unit.shape is Shape.HEADING:
@@ -61,5 +70,16 @@ def _judge(text: str, unit: Unit, quoted: bool) -> Plain | None:
     reported = next((kind for pattern, kind in _REPORTED if "user" in words and pattern.search(words)), None)
     by_user = quoted or listed is Kind.RULE or any((_ORDER.match(words), *map(_ATTRIBUTED.search, (above, words))))
     if plain := plainly(spaced(tokens), by_user):
-        return plain
+        if not by_user or listed or reported:
+            return plain
+        # A summary lists the user's passing requests too, so the model has its say, as it does on the user's own words.
+        [sentence] = describe(
+            [
+                Message(
+                    Block(0, Speaker.USER, Channel.PROSE, text),
+                    [unit._replace(text=text, shape=Shape.PARAGRAPH, heading="", lead="")],
+                )
+            ]
+        )
+        return plain._replace(weight=scorer.least_weight(plain, sentence))
     return Plain(reported, 0.7) if reported else Plain(listed, 0.5) if listed else None

@@ -21,7 +21,6 @@ ASSISTANT_THRESHOLD = 0.26
 _QUESTION_TOOL = "AskUserQuestion"
 _ANSWERS = {"use": Kind.DECISION, "no": Kind.REJECTED}
 _LEAD_IN = 0.7
-_DOUBTED = 0.3
 _OPENING = 4
 _ANSWERED_WEIGHT = 0.7
 _PASSED_OVER_WEIGHT = 0.45
@@ -86,8 +85,7 @@ def _judge(sentence: Described, chance: float, scorer: Scorer) -> _Pick | None:
     if sentence.tokens[-1] == ":":
         weight *= _LEAD_IN
     if plain and plain.kind:
-        # A form can fit by accident. The model, which reads all the words, tells how likely that is.
-        least = plain.weight * min(1, _DOUBTED + chance) if sentence.plain else plain.weight
+        least = scorer.least_weight(plain, sentence) if sentence.plain else plain.weight
         return _Pick(_kind(sentence, plain.kind), *_span(sentence), least + (1 - least) * weight * 0.8)
     return _Pick(scorer.kind(sentence), *_span(sentence), weight)
 

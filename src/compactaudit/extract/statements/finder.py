@@ -26,12 +26,15 @@ _MOST_COMPARED = 20
 
 def find_statements(blocks: Sequence[Block], tasks: Sequence[Task], scorer: Scorer | None = None) -> list[Statement]:
     """The statements of a conversation, in order. Prose must already be masked."""
-    messages = messages_of(blocks)
+    messages, scorer = messages_of(blocks), scorer or Scorer.shipped()
     sentences = list(describe(messages))
     choices = [
-        each for message in messages if message.block.speaker is Speaker.SUMMARY for each in find_carried(message)
+        each
+        for message in messages
+        if message.block.speaker is Speaker.SUMMARY
+        for each in find_carried(message, scorer)
     ]
-    choices += find_choices(messages, sentences, scorer or Scorer.shipped())
+    choices += find_choices(messages, sentences, scorer)
     choices = mark_reversed(sorted(choices, key=_first_line), messages, sentences)
     others = [*find_unfinished(messages, sentences, tasks), *find_errors(blocks), *_pastes(messages)]
     return sorted(_with_quieter_echoes(_merged([*others, *choices])), key=_first_line)

@@ -19,6 +19,7 @@ _PICK = lazy(
     r"|(?:^\^|\b(?:go with|go for|lets do|lets try|to do|i think|prefer|pick|take|like|yes ,|ok ,|\^ do)) "
     r"(?P<bare>[1-9b-e]|a(?=$| ,| please| is ))(?=$| [,;(—!-]| (?:please|pls|is|it is|for now|then|but|and|sounds)\b)"
 )
+_BOLD_LETTER = lazy(r"\*\*([A-E])\)?\*\*")
 _REFERENCE = lazy(r"\b(?:option|approach) ([1-9a-e])\b")
 _CHOICE = lazy(r"option|approach|alternative|either|\bways\b|which (?:one|do|would|of)|prefer|choose")
 _YES = lazy(
@@ -76,6 +77,7 @@ def reply_to(asked: Message, text: str, chances: Sequence[float]) -> Reply | Non
 def option_meant(offer: Message | None, text: str) -> str | None:
     """The option that a sentence such as "I'd go with option 2" refers to, when it names just one."""
     labels = set(_REFERENCE.findall(text.lower())) if "ption " in text or "pproach " in text else set()
+    labels = labels or {letter.lower() for letter in _BOLD_LETTER.findall(text)}
     if not offer or len(labels) != 1:
         return None
     units = [unit for unit in offer.units[-_LOOK_BACK:] if unit.text not in text]

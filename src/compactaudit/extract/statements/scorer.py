@@ -9,6 +9,7 @@ from typing import Self
 import orjson
 
 from compactaudit.extract.statements.features import Described
+from compactaudit.extract.statements.plain import Plain
 from compactaudit.model import Kind
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
@@ -16,6 +17,7 @@ SCALE = 100
 """Weights are whole hundredths, so that a sum does not depend on its order."""
 BIAS = "="
 """The feature that every sentence has."""
+_DOUBTED = 0.3
 
 Weights = dict[str, dict[str, dict[str, int]]]
 """By question, then speaker, then feature."""
@@ -38,6 +40,10 @@ class Scorer:
         weights = self._weights[question]["user" if sentence.by_user else "assistant"]
         total = weights.get(BIAS, 0) + sum(map(weights.get, sentence.features, repeat(0)))
         return (1 + tanh(total / SCALE / 2)) / 2
+
+    def least_weight(self, plain: Plain, sentence: Described) -> float:
+        """A form can fit by accident. The model, which reads all the words, tells how likely that is."""
+        return plain.weight * min(1, _DOUBTED + self.chance("statement", sentence))
 
     def kind(self, sentence: Described) -> Kind:
         """The kind of a sentence that is a statement."""

@@ -49,7 +49,7 @@ def find_unfinished(
         yield Statement(Kind.OPEN, sentence.unit.text, block.speaker, (block.line,), 0.6 if sentence.by_user else 0.4)
     for task in tasks:
         if text := clean(task.text).strip()[:MAX_LENGTH]:
-            yield Statement(Kind.OPEN, text, Speaker.ASSISTANT, (task.line,), 0.35)
+            yield Statement(Kind.OPEN, text, Speaker.ASSISTANT, (task.line,), 0.4)
 
 
 def _defers(sentence: Described) -> bool:

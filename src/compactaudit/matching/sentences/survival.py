@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import partial
+from math import exp, inf
 from typing import NamedTuple
 
 from compactaudit.matching.haystack import Match, around
@@ -22,9 +23,12 @@ _ON_TOPIC = 0.45
 _AS_CLOSE = 0.75
 _LEAST_OF_A_RULE = 0.2
 _CLOSEST_LENGTH = 300
+_LONGEST_TITLE = 5
 _MOST_MISSING = 4
 _SHORTEST_PASTE = 1500
 _ELISION = lazy(r"(?:\.\.\.|…)[\"”\])]|\[(?:\.\.\.|…|truncated|pasted)", re.IGNORECASE)
+_OPTION = lazy(r"\b(?:option|approach) \**([1-9a-e])\b")
+_DESPITE_THE_MODEL = 0.7
 _QUOTED_REPLY_ODDS = 1.5
 """A summary that lists a bare reply tends to say what came of it, in words of its own."""
 
@@ -37,6 +41,8 @@ class Comparison(NamedTuple):
     """The passage that is most like it, masked and on one line."""
     missing: tuple[str, ...] = ()
     """What went missing, when it is weakened."""
+    certainty: float = 1.0
+    """From 0 to 1, how sure a loss is. A free rewording can look like one."""
 
 
 def compare(sentence: Sentence, passages: Passages) -> Comparison:
@@ -54,7 +60,24 @@ def compare(sentence: Sentence, passages: Passages) -> Comparison:
         return _lost(sentence, candidates(sentence.wording, passages, 2, 1), ["the exact text"])
     if sentence.kind is Kind.RULE:
         return _compare_rule(sentence, passages)
-    return _compare_choice(sentence, passages)
+    own = _compare_choice(sentence, passages)
+    if own.survival.lost and sentence.kind is Kind.DECISION:
+        return _compare_pick(sentence, passages) or own
+    return own
+
+
+def _compare_pick(sentence: Sentence, passages: Passages) -> Comparison | None:
+    """A decision for "option 2" is kept by a summary that goes on with that option and says something of what it is."""
+    if len(picks := set(_OPTION.findall(sentence.text.lower()))) != 1:
+        return None
+    said = Wording(f"option {min(picks)} {sentence.answers or sentence.text}")
+    for candidate in candidates(said, passages, 1, 6):
+        found = candidate.wording
+        is_that_option = set(_OPTION.findall(found.text.lower())) == picks and (said.telling & found.telling) - picks
+        if is_that_option and not found.refuses and not cues.UNSETTLED.search(found.plain):
+            return _passage(Survival.REWORDED, candidate)
+    option = sentence.answers and _compare_choice(Sentence(sentence.answers, Kind.DECISION), passages)
+    return option if option and not option.survival.lost else None
 
 
 def _compare_rule(sentence: Sentence, passages: Passages) -> Comparison:
@@ -72,8 +95,9 @@ def _compare_choice(sentence: Sentence, passages: Passages, prior: float = 0.0) 
     """Any other statement is kept if the model says so, unless its own words come back with a part gone."""
     said = sentence.wording
     close = candidates(said, passages, 1, 3)
-    if not close or prior + log_odds(features(said, sentence.kind, passages, close)) < 0:
-        return _lost(sentence, close)
+    odds = prior + log_odds(features(said, sentence.kind, passages, close)) if close else -inf
+    if odds < 0:
+        return _lost(sentence, close)._replace(certainty=1 / (1 + exp(odds)))
     check = partial(choice_gaps, is_rejection=sentence.kind is Kind.REJECTED)
     if (close[0].passage.coverage >= _ON_TOPIC or _is_a_caution(close[0].wording)) and (
         gaps := check(said, close[0].wording)
@@ -81,7 +105,7 @@ def _compare_choice(sentence: Sentence, passages: Passages, prior: float = 0.0) 
         for other in all_candidates(said, passages):
             if other.passage.coverage >= _AS_CLOSE * close[0].passage.coverage and not check(said, other.wording):
                 return _passage(Survival.REWORDED, other)
-        return _passage(Survival.WEAKENED, close[0], gaps)
+        return _passage(Survival.WEAKENED, close[0], gaps)._replace(certainty=_DESPITE_THE_MODEL)
     return _passage(Survival.REWORDED, close[0])
 
 
@@ -109,6 +133,8 @@ def _lost(sentence: Sentence, close: Sequence[Candidate], missing: Sequence[str]
     said = sentence.wording
     for candidate in close:
         found = candidate.wording
+        if found.text.rstrip("*").endswith(":") and len(found.text.split()) <= _LONGEST_TITLE:
+            continue
         shared = sum(weight for term, weight in found.weights.items() if term in said.weights and not term.isdigit())
         is_all_about_it = shared >= 1 and (2 * shared >= sum(found.weights.values()) or _is_a_caution(found))
         is_on_topic = candidate.passage.coverage >= _ON_TOPIC or is_all_about_it
