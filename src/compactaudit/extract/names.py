@@ -62,7 +62,7 @@ def _is_borne_out(group: dict[Found, list[Mention]]) -> bool:
         return True
     for found, mentions in group.items():
         text = found.text
-        prose = [mention for mention in mentions if mention.setting is Setting.PROSE]
+        prose = [mention for mention in mentions if mention.setting in (Setting.PROSE, Setting.PASTED)]
         # A word that only the user typed may be a typo, or a word of another language.
         written = [mention for mention in prose if mention.speaker is not Speaker.USER]
         if found.kind is Kind.COMMIT:

@@ -12,7 +12,7 @@ from compactaudit.transcript.types import Task
 
 _SIGNS = frozenset({"todo", "still", "remind", "later", "back", "follow", "yet", "revisit", "tomorrow", "afterwards"})
 _PUT_OFF = lazy(
-    r"^\^ (?:todo|still to do|follow up|for later) [:—-] \w| remind me (?:to|about|later) "
+    r"^\^ (?:todo(?: for later)?|still to do|follow up|for later) [:—-] \w| remind me (?:to|about|later) "
     r"| (?:we|i) (?:also )?still (?:need|have) to | still needs? (?:to be \w+|doing|fixing|writing) "
     r"| (?:ill|well|lets|i will|we will|we should|need to|have to|we can) "
     r"(?:come back to|get back to|circle back|revisit) "

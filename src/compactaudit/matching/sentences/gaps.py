@@ -116,7 +116,8 @@ def lost_bans(said: Wording, found: Wording, is_rule: bool = False) -> Iterator[
     of_facts = {terms[-1] for fact in said.facts if fact.kind and (terms := terms_of(fact.text))}
     asked = set(terms_of(said.request))
     for ban in said.stance.bans:
-        if 2 * len(asked.intersection(ban.terms)) < len(set(ban.terms)) or not ban.terms:
+        n_asked = len(asked.intersection(ban.terms)) - (ban.text not in said.request and said.request != said.plain) / 2
+        if 2 * n_asked < len(set(ban.terms)) or not ban.terms:
             continue
         own = [term for term in ban.terms if term not in said.stance.affirmed] or list(ban.terms)
         telling = [term for term in own if term not in light_terms()] or own

@@ -16,7 +16,7 @@ _EMPTY = FUNCTION_WORDS | word_set("""
     nah need needed needs never nope nothing obviously oh ok okay per perhaps please pls pretty prior probably put
     quite rather re really recommend recommendation recommended remember right said say says seem seems shouldn simply
     since something somewhere sound sounds still stuff suggest sure take tbh thanks themselves thing things think
-    though took totally toward towards tried try unless use used user uses using ve want wanted wants wasn way well
+    though took totally toward towards tried try ugh unless use used user uses using ve want wanted wants wasn way well
     whatever whenever won wouldn yeah yep yes yourself yup
 """)
 """Words that say nothing of a statement's topic."""
@@ -43,6 +43,7 @@ _SAME_WORD = {
     "broken": "break",
     "held": "hold",
     "thrown": "throw",
+    "rewritten": "rewrite",
     "caught": "catch",
     "found": "find",
     "given": "give",
