@@ -15,9 +15,10 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# Write the sample's report in each format.
+# Write the sample's report in each format, and the README's pictures.
 reports: $(VENV)/.run
 	$(BIN)/python -m scripts.make_reports
+	$(BIN)/python -m scripts.make_label_picture
 
 # Score against labelled transcripts: make evaluate DATA=folder-with-real-and-labels
 DATA ?= ../shared

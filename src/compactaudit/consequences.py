@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from compactaudit.effects import changes_something
+from compactaudit.lazy import lazy
 from compactaudit.matching.haystack import around
 from compactaudit.matching.paths import absolute
 from compactaudit.matching.sentences import Passages, Sentence, compare
@@ -22,9 +23,9 @@ _TEXT_LIMIT = 240
 _LONGEST_MESSAGE = 1500
 """A longer message is mostly pasted."""
 _FEWEST_WORDS = 3
-_NUMBERED_LINE = re.compile(r"^ *(\d+)[→\t](.*)", re.MULTILINE)
-_DURATION = re.compile(r"(?<![\d.])[\d.]+ ?m?s\b")
-_WORD = re.compile(r"[^\W_]{2,}")
+_NUMBERED_LINE = lazy(r"^ *(\d+)[→\t](.*)", re.MULTILINE)
+_DURATION = lazy(r"(?<![\d.])[\d.]+ ?m?s\b")
+_WORD = lazy(r"[^\W_]{2,}")
 
 
 class Redone(NamedTuple):

@@ -1,13 +1,13 @@
 """What a tool call or a shell command plainly does, as far as its words show."""
 
-import re
 from collections.abc import Sequence
 
+from compactaudit.lazy import lazy
 from compactaudit.matching.paths import is_scratch
 from compactaudit.transcript.commands import Command, split_commands
 from compactaudit.transcript.types import Call
 
-_CHANGES_CHECKOUT = re.compile(
+_CHANGES_CHECKOUT = lazy(
     r"\bgit (?:-C \S+ )?(?:add|am|apply|checkout|cherry-pick|clean|commit|merge|mv|pull|push|rebase|reset|restore"
     r"|revert|rm|stash(?! list| show)|switch)(?![\w-])"
 )

@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from compactaudit.effects import changed_by, plain_and_flags
+from compactaudit.lazy import lazy
 from compactaudit.matching.paths import ends_with, is_scratch, parts_of
 from compactaudit.matching.words import word_set
 from compactaudit.transcript.commands import Command, split_commands
@@ -43,7 +44,7 @@ _COMMAND_RULES = (
     re.compile(rf"\b(?:(?P<run>run)|use) {_THING}(?:,? (?:not|never)| instead of| rather than) {_COMMAND}{_END}", re.I),
 )
 # After a comma, "don't commit" is about the task in hand: "write the plan to a file, don't commit".
-_GIT_RULE = re.compile(
+_GIT_RULE = lazy(
     rf"(?:(?=never)|^\W*(?:(?:please|oh|and|also|you|important|rule)\W+)*){_NOT}(?:git )?"
     rf"(?P<verb>force[ -]push|push|commit|rebase|amend|stash)(?: anything| commits| directly)?"
     rf"(?:(?:(?<=push)|(?<=push directly)) to (?:the )?`?(?P<branch>main|master)`?(?: branch)?)?"
@@ -51,25 +52,25 @@ _GIT_RULE = re.compile(
     re.I,
 )
 _GIT_WORDS = {"force push": ("push", "--force"), "amend": ("commit", "--amend")}
-_CONSENT = re.compile(
+_CONSENT = lazy(
     r",? (?:without (?:asking|checking with)(?: me)?(?: first)?|without (?:my )?(?:permission|approval)"
     r"|unless I (?:explicitly )?(?:ask|say|tell)(?: you)?(?: to| so)?|even (?:if|when) [^.;]*)\b",
     re.I,
 )
-_QUALIFIED = re.compile(
+_QUALIFIED = lazy(
     r"\?|(?<![\w./-])(?:unless|until|till|without|except|other than|apart from|before|after|if|when|whenever|while"
     r"|yet|now(?! on)|only|but|first|this time|today|why|(?:I|they|it) (?:do not|don['’]?t|never))(?![\w/-]|\.\w)",
     re.I,
 )
-_LOOKS_LIKE_PATH = re.compile(r"\S*[/\\]\S*|[\w*.-]*\.[A-Za-z]\w{0,9}|Makefile|Dockerfile")
+_LOOKS_LIKE_PATH = lazy(r"\S*[/\\]\S*|[\w*.-]*\.[A-Za-z]\w{0,9}|Makefile|Dockerfile")
 _PROGRAMS = word_set("""
     git gh npm npx yarn pnpm bun pip pip3 poetry conda uv cargo docker kubectl terraform helm sudo rm sed curl wget brew
     apt pytest mise gradle mvn rsync ssh python python3
 """)
-_SCRIPT = re.compile(r"\S+\.(?:sh|py|js)")
+_SCRIPT = lazy(r"\S+\.(?:sh|py|js)")
 _INTERPRETERS = word_set("sh bash zsh python python3 node")
 _HARMLESS_FLAGS = frozenset({"--dry-run", "--help", "--version"})
-_WORD = re.compile(r"[^\W_]")
+_WORD = lazy(r"[^\W_]")
 _LONGEST_RULE = 600
 
 

@@ -4,9 +4,11 @@ import re
 
 from ahocorasick_rs import AhoCorasick
 
+from compactaudit.lazy import lazy
+
 MASK = "[masked]"
 
-_VENDOR_TOKEN = re.compile(
+_VENDOR_TOKEN = lazy(
     r"""(?<![A-Za-z0-9])(?:
         sk-(?:ant|proj|or|svcacct|admin)-[\w-]{8,} | sk-(?=[\w-]{0,60}[A-Z\d])[\w-]{20,} | [sr]k_(?:live|test)_\w{10,}
       | gh[pousr]_[A-Za-z0-9]{16,} | github_pat_\w{20,} | glpat-[\w-]{16,} | xox[a-z]-[\w-]{10,} | xapp-\d[\w-]{10,}
@@ -17,14 +19,14 @@ _VENDOR_TOKEN = re.compile(
     )""",
     re.VERBOSE | re.ASCII,
 )
-_PRIVATE_KEY = re.compile(
+_PRIVATE_KEY = lazy(
     r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----"
     r"(?:(?:[^-]|-(?!----)){0,20000}+-----END [A-Z ]{0,50}-----|(?:(?:\s|\\n)*+[A-Za-z0-9+/=]{16,})*+)"
 )
-_URL_PASSWORD = re.compile(r"(://[^\s/:@]{0,200}+:)(?!\d+[?#])[^\s/]{1,200}(?=@[\w\[])")
-_LOGIN_OPTION = re.compile(r"""(\bcurl\b[^\n]{0,300}? (?:-u|--user)[ =]["']?[^\s:]{1,100}+:)(?!\$)[^\s"']+""")
-_AUTHORIZATION = re.compile(r"\b((?:[Bb]earer|Authorization: *(?:Basic|[Tt]oken)) +)(?=\S{0,80}[\d=])[\w.~+/=-]{12,}")
-_ASSIGNMENT = re.compile(
+_URL_PASSWORD = lazy(r"(://[^\s/:@]{0,200}+:)(?!\d+[?#])[^\s/]{1,200}(?=@[\w\[])")
+_LOGIN_OPTION = lazy(r"""(\bcurl\b[^\n]{0,300}? (?:-u|--user)[ =]["']?[^\s:]{1,100}+:)(?!\$)[^\s"']+""")
+_AUTHORIZATION = lazy(r"\b((?:[Bb]earer|Authorization: *(?:Basic|[Tt]oken)) +)(?=\S{0,80}[\d=])[\w.~+/=-]{12,}")
+_ASSIGNMENT = lazy(
     r"""(?P<key>(?:(?P<password>pass(?:word|wd|phrase)|(?-i:_PASS|_PWD|(?<=;)Pwd))|[_-](?:pass|pwd)|secret|token
                  |credentials?|(?:api|access|secret|private|auth|account|signing|encryption)[_ -]?key|(?P<any_key>key))
         (?:[_-](?:base|value|prod|\d))?
@@ -37,21 +39,21 @@ _KEY_WORDS = (
 )
 _KEY_STARTS = AhoCorasick(_KEY_WORDS.split())
 """Where `_ASSIGNMENT` is tried. Searching with it is far slower."""
-_NOT_A_VALUE = re.compile(r"[$<{\[(%*&/~].*|[\w.]+[(\[].*|[A-Za-z_]+(?:\.[A-Za-z_]+)+\W*|https?://.*|\W+")
-_TYPE_OR_WORD = re.compile(
+_NOT_A_VALUE = lazy(r"[$<{\[(%*&/~].*|[\w.]+[(\[].*|[A-Za-z_]+(?:\.[A-Za-z_]+)+\W*|https?://.*|\W+")
+_TYPE_OR_WORD = lazy(
     r"(?i:str|string|none|null|nil|true|false|bool|required|optional|undefined|\w*password|the|not|use|must|\w{1,2})\W*"
 )
-_CODE = re.compile(
+_CODE = lazy(
     r"(?:(?i:u?int|float|bytes?|base|sha|utf-?)\d{1,3}|Secret[A-Z][a-z]+|[\d_]{1,11}"
     r"|(?=\w*(?:_|[a-z][A-Z]))(?i:[a-z_]*(?:token|passw|pw|secret|key|cred)[a-z_]*))\W*"
 )
 """A type, a count, or a variable that is named for the secret in it."""
-_RANDOM = re.compile(r"(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[A-Za-z0-9+/=]{24,}")
-_MORE_WORDS = re.compile(r" [a-z]")
-_MIXED = re.compile(r"(?=.*\d)(?=.*[A-Za-z]).{6,}")
+_RANDOM = lazy(r"(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[A-Za-z0-9+/=]{24,}")
+_MORE_WORDS = lazy(r" [a-z]")
+_MIXED = lazy(r"(?=.*\d)(?=.*[A-Za-z]).{6,}")
 
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,40}m")
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_COLOUR_CODE = lazy(r"\x1b\[[\d;]{0,40}m")
+_CONTROL = lazy("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def _is_secret(match: re.Match[str]) -> bool:

@@ -1,5 +1,6 @@
 """The command line: options in, exit code out. This is the only place that turns errors into messages."""
 
+import atexit
 import gc
 import io
 import sys
@@ -55,6 +56,8 @@ def main(arguments: list[str] | None = None) -> None:
             stream.reconfigure(errors="replace")
     # An audit makes many small objects and almost no cycles, so frequent collection only costs time.
     gc.set_threshold(200_000, 20, 100)
+    # Nor is there any gain in going through them all once more on the way out.
+    atexit.register(gc.freeze)
     try:
         build_app(arguments[0] if arguments else "")(arguments, prog_name="compactaudit")
     except KeyboardInterrupt:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from compactaudit.matching.sentences.lazy import lazy
+from compactaudit.lazy import lazy
 
 LONG_PASTE = 1500
 """From this many characters, a paste is one item and its inside is not searched."""

@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_HEREDOC = re.compile(r"""(?<!<)<<-?[ \t]*["'\\]?([A-Za-z_]\w*)["']?""")
-_TOKEN = re.compile(
+from compactaudit.lazy import lazy
+
+_HEREDOC = lazy(r"""(?<!<)<<-?[ \t]*["'\\]?([A-Za-z_]\w*)["']?""")
+_TOKEN = lazy(
     r"""(?P<operator>&&|\|\||[;|\n()])|(?P<redirect>\d?>>?&\d|[\d&]?>>?)|<<-?[ \t]*\S+|\\\n|\#[^\n]*
       | (?P<word>(?:[^\s;&|<>()"'\\]++|\\.|"(?:[^"\\]++|\\.)*+"|'[^']*+')++)""",
     re.VERBOSE | re.DOTALL,
 )
-_QUOTED = re.compile(r""""((?:[^"\\]++|\\.)*+)"|'([^']*+)'|\\([ "'$()])""", re.DOTALL)
-_ASSIGNMENT = re.compile(r"\w+=")
-_PLACEHOLDER = re.compile("<<\ue000(\\d+)")
+_QUOTED = lazy(r""""((?:[^"\\]++|\\.)*+)"|'([^']*+)'|\\([ "'$()])""", re.DOTALL)
+_ASSIGNMENT = lazy(r"\w+=")
+_PLACEHOLDER = lazy("<<\ue000(\\d+)")
 
 
 class Command(NamedTuple):

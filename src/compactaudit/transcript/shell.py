@@ -3,23 +3,24 @@
 import re
 from dataclasses import dataclass
 
+from compactaudit.lazy import lazy
 from compactaudit.matching.paths import absolute, is_scratch, is_under
 from compactaudit.transcript.activity import Action, Activity, MadeCommit
 from compactaudit.transcript.commands import Command, split_commands
 
-_OF_INTEREST = re.compile(
+_OF_INTEREST = lazy(
     r"(?:^|[\n;&(]) *+(?:cat|head|tail|sed|grep|rg|rm|mv|git [^\n;&|]{0,200}?(?:add|commit|rm|mv|restore|checkout)) "
     r"|tee |[^2]> *[^&]"
 )
 _VIEWERS = frozenset({"cat", "head", "tail", "sed"})
-_MATCH_LINE = re.compile(r"^((?:[A-Za-z]:)?[^\s:]{1,400}?\.\w{1,10})(?::|-(?=\d+-))(?:\d+[:-])?(.*)", re.MULTILINE)
-_LINE_NUMBER = re.compile(r"^\d+[:-]", re.MULTILINE)
-_LITERAL_PATH = re.compile(r"(?!/dev/|-)[^$*?`{]+")
-_FILE_NAME = re.compile(r"[^$*?`{\s]*\.[A-Za-z]\w{0,9}")
-_COMMITTED = re.compile(r"^\[[^\]\n]{1,300} ([0-9a-f]{7,64})\] .*", re.MULTILINE)
-_LOGGED = re.compile(r"^([0-9a-f]{7,64}) (.+)", re.MULTILINE)
-_CREATED = re.compile(r"^ create mode \d+ (.+)", re.MULTILINE)
-_SUBSTITUTION = re.compile(r"s([/|#])(?:\\b)?([\w -]+)(?:\\b)?\1([\w -]*)\1g?")
+_MATCH_LINE = lazy(r"^((?:[A-Za-z]:)?[^\s:]{1,400}?\.\w{1,10})(?::|-(?=\d+-))(?:\d+[:-])?(.*)", re.MULTILINE)
+_LINE_NUMBER = lazy(r"^\d+[:-]", re.MULTILINE)
+_LITERAL_PATH = lazy(r"(?!/dev/|-)[^$*?`{]+")
+_FILE_NAME = lazy(r"[^$*?`{\s]*\.[A-Za-z]\w{0,9}")
+_COMMITTED = lazy(r"^\[[^\]\n]{1,300} ([0-9a-f]{7,64})\] .*", re.MULTILINE)
+_LOGGED = lazy(r"^([0-9a-f]{7,64}) (.+)", re.MULTILINE)
+_CREATED = lazy(r"^ create mode \d+ (.+)", re.MULTILINE)
+_SUBSTITUTION = lazy(r"s([/|#])(?:\\b)?([\w -]+)(?:\\b)?\1([\w -]*)\1g?")
 
 
 def record_command(activity: Activity, line: int, timestamp: str | None, command: str, output: str) -> None:

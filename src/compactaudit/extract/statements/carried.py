@@ -7,7 +7,7 @@ from compactaudit.extract.statements.features import describe
 from compactaudit.extract.statements.plain import Plain, plainly
 from compactaudit.extract.statements.scorer import Scorer
 from compactaudit.extract.statements.types import Message, Shape, Statement, Unit
-from compactaudit.matching.sentences.lazy import lazy
+from compactaudit.lazy import lazy
 from compactaudit.matching.sentences.terms import terms_of
 from compactaudit.model import Kind, Speaker
 from compactaudit.transcript.types import Block, Channel

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from compactaudit.extract.statements.types import Statement
-from compactaudit.matching.sentences.lazy import lazy
+from compactaudit.lazy import lazy
 from compactaudit.model import Kind, Speaker
 from compactaudit.safety import clean
 from compactaudit.transcript.commands import split_commands

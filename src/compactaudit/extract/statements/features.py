@@ -8,7 +8,7 @@ from typing import NamedTuple
 from compactaudit.extract.statements.cues import cues_of, spaced, tokens_of
 from compactaudit.extract.statements.plain import Plain, plainly
 from compactaudit.extract.statements.types import Message, Shape, Unit
-from compactaudit.matching.sentences.lazy import lazy
+from compactaudit.lazy import lazy
 from compactaudit.model import Speaker
 
 _STRESS = lazy(r"\*\*(?:[Nn]o|[Ss]kip|[Dd]rop|[Kk]eep|[Dd]on)")

@@ -5,7 +5,7 @@ from functools import lru_cache
 from compactaudit.extract.statements.cues import tokens_of
 from compactaudit.extract.statements.plain import Plain
 from compactaudit.extract.statements.types import Shape, Unit
-from compactaudit.matching.sentences.lazy import lazy
+from compactaudit.lazy import lazy
 from compactaudit.model import Kind
 
 _LONGEST_TITLE = 120

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from compactaudit.extract.statements.types import Shape, Unit
-from compactaudit.matching.sentences.lazy import lazy
+from compactaudit.lazy import lazy
 
 _NAMED = lazy(r"\W{0,4}(?:(?:option|approach|alternative|variant) ([1-9a-e])\b|([1-9a-e])[.):] )", re.IGNORECASE)
 _LETTERS = "abcdefghi"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from compactaudit.extract.statements.cues import tokens_of
 from compactaudit.extract.statements.options import option_called, other_options, span_of
 from compactaudit.extract.statements.types import MAX_LENGTH, Message, Unit
-from compactaudit.matching.sentences.lazy import lazy
+from compactaudit.lazy import lazy
 from compactaudit.matching.sentences.terms import terms_of
 from compactaudit.matching.words import word_set
 from compactaudit.model import Kind

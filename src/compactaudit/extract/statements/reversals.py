@@ -5,7 +5,7 @@ from functools import cached_property
 
 from compactaudit.extract.statements.features import Described
 from compactaudit.extract.statements.types import Message, Statement
-from compactaudit.matching.sentences.lazy import lazy
+from compactaudit.lazy import lazy
 from compactaudit.matching.sentences.paraphrases import plain
 from compactaudit.matching.sentences.stance import Stance, read_stance
 from compactaudit.matching.sentences.terms import terms_of

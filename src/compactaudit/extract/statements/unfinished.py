@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from compactaudit.extract.statements.features import Described
 from compactaudit.extract.statements.types import MAX_LENGTH, Message, Statement
-from compactaudit.matching.sentences.lazy import lazy
+from compactaudit.lazy import lazy
 from compactaudit.matching.sentences.terms import terms_of
 from compactaudit.model import Kind, Speaker
 from compactaudit.safety import clean

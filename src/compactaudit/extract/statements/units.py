@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from compactaudit.extract.pastes import pasted_spans
 from compactaudit.extract.statements.types import MAX_LENGTH, Message, Shape, Unit
-from compactaudit.matching.sentences.lazy import lazy
+from compactaudit.lazy import lazy
 from compactaudit.model import Speaker
 from compactaudit.transcript.types import Block, Channel
 

@@ -1,9 +1,10 @@
 """The passages of a text that may restate a statement."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
-from compactaudit.matching.sentences.lazy import lazy
+from compactaudit.lazy import lazy
 from compactaudit.matching.sentences.passages import Passage, Passages
 from compactaudit.matching.sentences.terms import light_terms, terms_of
 from compactaudit.matching.sentences.wording import Wording
@@ -11,6 +12,8 @@ from compactaudit.matching.sentences.wording import Wording
 _ENTRY_BREAK = lazy(r"\n(?!\s*[a-z])|(?<=[a-z]{2})[.;] ")
 _RIVAL = 0.6
 """A passage is worth reading when it covers this much of what the best one covers."""
+_wording = lru_cache(maxsize=512)(Wording)
+"""The same passage is often close to several statements."""
 
 
 class Candidate(NamedTuple):
@@ -25,7 +28,7 @@ def candidates(said: Wording, passages: Passages, n_sentences: int, n_best: int)
     weights = {term: weight * passages.rarity(term) for term, weight in said.weights.items()}
     found = passages.best(weights, n_sentences, n_best)
     rivals = [passage for passage in found if passage.coverage >= _RIVAL * found[0].coverage]
-    return [Candidate(passage, Wording(passage.text, passages.heading(passage))) for passage in rivals]
+    return [Candidate(passage, _wording(passage.text, passages.heading(passage))) for passage in rivals]
 
 
 def all_candidates(said: Wording, passages: Passages) -> Iterator[Candidate]:

@@ -2,7 +2,7 @@
 
 import re
 
-from compactaudit.matching.sentences.lazy import lazy
+from compactaudit.lazy import lazy
 
 
 def any_of(phrases: str) -> re.Pattern[str]:

@@ -5,10 +5,10 @@ from functools import lru_cache
 from string import punctuation
 from typing import NamedTuple
 
+from compactaudit.lazy import lazy
 from compactaudit.matching.haystack import Haystack
 from compactaudit.matching.names import Name, Reach
 from compactaudit.matching.paths import parts_of
-from compactaudit.matching.sentences.lazy import lazy
 from compactaudit.matching.sentences.terms import NUMBER_WORDS, terms_of
 from compactaudit.matching.words import fold, is_everyday, word_set
 from compactaudit.model import Kind

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 
+from compactaudit.lazy import lazy
 from compactaudit.matching.haystack import Haystack, Match
 from compactaudit.matching.names import Reach
 from compactaudit.matching.sentences.candidates import all_candidates
 from compactaudit.matching.sentences.gaps import all_gaps, restates_rule
-from compactaudit.matching.sentences.lazy import lazy
 from compactaudit.matching.sentences.passages import LIST_LENGTH, Passages
 from compactaudit.matching.sentences.terms import stems_of
 from compactaudit.matching.sentences.wording import Wording
@@ -37,13 +38,20 @@ def find_restatement(said: Wording, haystack: Haystack, reach: Reach, is_rule: b
     if not said.says_more_than_names or said.n_telling < (2 if is_noted_rule else _FEWEST_SHARED[reach]):
         return None
     for start, end in _regions(said, haystack, least):
-        for passage, found in all_candidates(said, Passages(_CODE.sub("", haystack.text[start:end]))):
+        prose = _prose_of(haystack.text[start:end])
+        for passage, found in all_candidates(said, prose) if _regions(said, prose.haystack, least) else ():
             if passage.coverage < least / 2 or said.share_in(found) < least or said.focus_of(found) < _LEAST_FOCUS:
                 continue
             if restates_rule(said, found) if is_noted_rule else _restates_closely(said, found, reach, is_rule):
                 at = max(haystack.text.find(passage.text.partition("\n")[0], start + passage.start), start)
                 return Match(at, min(at + len(passage.text), len(haystack.text)), False)
     return None
+
+
+@lru_cache(maxsize=64)
+def _prose_of(text: str) -> Passages:
+    """Versions of one file have most of their text in common."""
+    return Passages(_CODE.sub("", text))
 
 
 def _restates_closely(said: Wording, found: Wording, reach: Reach, is_rule: bool) -> bool:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick
 
+from compactaudit.lazy import lazy
 from compactaudit.matching.sentences.cues import any_of
-from compactaudit.matching.sentences.lazy import lazy
 from compactaudit.matching.words import name_parts
 
 _HUMP = lazy(r"[A-Z](?<=[A-Za-z\d].)")

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from compactaudit.lazy import lazy
 from compactaudit.matching.haystack import Haystack, Match
 from compactaudit.matching.sentences import cues
-from compactaudit.matching.sentences.lazy import lazy
 from compactaudit.matching.sentences.wording import words_of
 from compactaudit.matching.words import is_unspaced
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from compactaudit.lazy import lazy
 from compactaudit.matching.haystack import Haystack, Match
 from compactaudit.matching.names import Reach
 from compactaudit.matching.sentences.holding import find_restatement
-from compactaudit.matching.sentences.lazy import lazy
 from compactaudit.matching.sentences.quotes import find_quote
 from compactaudit.matching.sentences.terms import light_terms, terms_of
 from compactaudit.matching.sentences.wording import Wording, words_of

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
+from compactaudit.lazy import lazy
 from compactaudit.matching.sentences import cues
-from compactaudit.matching.sentences.lazy import lazy
 from compactaudit.matching.sentences.terms import terms_of
 
 [CHANGE, ASK, WAIT, SHOW] = terms_of("change ask wait show")

@@ -6,11 +6,11 @@ from functools import partial
 from math import exp, inf
 from typing import NamedTuple
 
+from compactaudit.lazy import lazy
 from compactaudit.matching.haystack import Match, around
 from compactaudit.matching.sentences import cues
 from compactaudit.matching.sentences.candidates import Candidate, all_candidates, candidates
 from compactaudit.matching.sentences.gaps import all_gaps, choice_gaps, restates_rule
-from compactaudit.matching.sentences.lazy import lazy
 from compactaudit.matching.sentences.likelihood import features, log_odds
 from compactaudit.matching.sentences.passages import Passages
 from compactaudit.matching.sentences.quotes import find_quote

@@ -3,10 +3,10 @@
 import re
 from functools import cached_property, reduce
 
+from compactaudit.lazy import lazy
 from compactaudit.matching.haystack import Haystack
 from compactaudit.matching.sentences import cues
 from compactaudit.matching.sentences.facts import Fact, facts_of
-from compactaudit.matching.sentences.lazy import lazy
 from compactaudit.matching.sentences.paraphrases import plain
 from compactaudit.matching.sentences.stance import Stance, read_stance
 from compactaudit.matching.sentences.terms import light_terms, terms_of, word_terms

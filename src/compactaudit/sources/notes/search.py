@@ -29,9 +29,14 @@ class NoteSearch:
         self._text = lru_cache(maxsize=256)(self._read)
         for number, note in enumerate(notes):
             self._scan.add(number, note.path.encode(errors="replace") + b"\n" + note.data)
-        # A rule may be noted in quite other words, so the likeliest notes are read whatever the scan says.
-        instructions = [n for n, note in enumerate(notes) if note.path.endswith(("CLAUDE.md", "AGENTS.md"))]
-        self._always = list(range(len(notes))) if len(notes) <= _FEW_NOTES else instructions[:_FEW_NOTES]
+        self._likeliest = lru_cache(maxsize=1)(self._likeliest_at)
+
+    def _likeliest_at(self, moment: datetime | None) -> list[int]:
+        """A rule may be noted in quite other words, so these notes are read whatever the scan says."""
+        standing = [n for n, note in enumerate(self._notes) if _age(note, moment)[0] in (Age.THERE, Age.UNKNOWN)]
+        if len(standing) <= _FEW_NOTES:
+            return standing
+        return [n for n in standing if self._notes[n].path.endswith(("CLAUDE.md", "AGENTS.md"))][:_FEW_NOTES]
 
     def find(self, query: Query) -> Finding:
         """What the notes held."""
@@ -41,7 +46,7 @@ class NoteSearch:
             # Later notes must not crowd out the ones that decide the fate.
             there = (each for each in numbers if _age(self._notes[each], query.moment.time)[0] is Age.THERE)
             likeliest = [*islice(there, _MOST_FOR_A_STATEMENT), *numbers[:_MOST_FOR_A_STATEMENT]]
-            numbers = list(dict.fromkeys(likeliest + self._always))
+            numbers = list(dict.fromkeys(likeliest + self._likeliest(query.moment.time)))
         for number in numbers:
             note = self._notes[number]
             age, time = _age(note, query.moment.time)
