@@ -56,6 +56,7 @@ def test_each_kind_of_name_is_found(scene, said, name, kind):
     [
         "Use one and/or the other, e.g. a read/write lock, i.e. the usual.",
         "```go\nx := float64(a)/float64(b) // ask [y/N]\n```",
+        "Try go test -run TestCart on the md5s of docs/YYYY-MM-DD.md.",
         "We ship the German and French pages on a Friday in September.",
         "It is a well-known, long-running problem. OK?",
         "That takes 1.5 seconds, costs $3.50, and ran on 2026-03-02 at 10:45.",

@@ -18,7 +18,8 @@ from compactaudit.transcript.types import Block, Channel
 
 _FENCE = re.compile(r"^[ \t]{0,12}```.*$", re.MULTILINE)
 _SPAN = re.compile(r"`([^`\n]{1,300})`")
-_DIFF_SIDE = re.compile(r"(?:diff --git a/\S+|---|\+\+\+) [ab]/")
+_NOT_WHOLE = re.compile(r"(?:diff --git a/\S+|---|\+\+\+) [ab]/| -run [^\s`]+")
+"""The sides of a diff, and a pattern that picks tests by the start of their names."""
 _MASKED = re.compile(rf"(?:\b\w{{2,12}}://[^\s/]{{0,200}}?:)?{re.escape(MASK)}(?:@\S+)?")
 _ONE_NAME = re.compile(r"[*&<\[\]]{0,3}([^\s()=,\"'<>]+(?:<[\w-]+>[^\s()=,\"']*)*?)(?:\(.*\)|[>:]|:\d[\d:-]*)?")
 
@@ -86,8 +87,8 @@ def _names(mention: Mention) -> Iterable[Found]:
     if mention.setting is Setting.TOUCHED:
         return [Found(Kind.PATH, mention.text.partition(" ")[2])]
     text = _MASKED.sub(" ", mention.text) if MASK in mention.text else mention.text
-    if " b/" in text:
-        text = _DIFF_SIDE.sub(" ", text)
+    if " b/" in text or " -run " in text:
+        text = _NOT_WHOLE.sub(" ", text)
     found: list[Found] = []
     if mention.setting in (Setting.PROSE, Setting.PASTED):
         found += names_in_context(text)

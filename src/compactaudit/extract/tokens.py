@@ -50,7 +50,7 @@ _WORD_FORM = re.compile(r".*(?:ed|ing|tions?|ly|[ai]bles?|ness|ity|i[sz]es?|ment
 _AFFIX = re.compile(r"(?:anti|auto|co|cross|de|mid|mis|multi|non|over|per|post|pre|re|self|semi|sub|un|well)-?(.*)")
 _STAND_IN = re.compile(
     r"(?:^|/)(?:foo|bar|baz|[A-Z])\.[a-z]{1,4}\.?$|(?:^|/)(?:abs/path|path/to|some/path)/|abc123|def456|a1/?b2c3|\w\.\.\./"
-    r"|/var/folders/|/tmp\.\w{6}|REDACTED"
+    r"|/var/folders/|/tmp\.\w{6}|REDACTED|/YYYY"
 )
 _PATTERN = re.compile(r"^[^/]*\w\*$|\[:?\d")
 _LABELLED = re.compile(r"(?://)?(?!localhost:)[a-z][\w-]+(?::[a-z][\w-]+)+")
@@ -244,7 +244,7 @@ def _hyphenated(text: str, parts: list[str]) -> tuple[Found, ...]:
         return _each(pieces)
     if FUNCTION_WORDS.intersection(parts) or not text.islower() or _AFFIX.fullmatch(pieces[0] + "-"):
         return ()
-    if len(parts) > 2 and not _WORD_FORM.fullmatch(parts[1]):
+    if len(parts) > 2 and not _WORD_FORM.fullmatch(parts[1]) and not text.endswith("ed"):
         return (Found(Kind.IDENTIFIER, text, sure=len(parts) > 3),)
     odd = any(not _is_english(part) for part in parts) and not _WORD_FORM.fullmatch(parts[-1])
     return (Found(Kind.CONCEPT, text, sure=False),) if odd else ()

@@ -37,10 +37,10 @@ FAMOUS = word_set("""
     css csv db devops dns docker dom e2e english eof excel facebook faq firefox fixme fyi gb git github gitlab gmail
     golang google gpu gui html http https i18n id ide ids ii iii imo io ios ip ipad iphone java javascript jpeg js json
     jsonl kb kubernetes lgtm linkedin linux llm mac macos lsp
-    markdown mcp mb microsoft mvp nb next.js node node.js nodejs npm
+    markdown mcp mb md5 microsoft mvp nb next.js node node.js nodejs npm
     ok oop openai os pdf php pip pm png posix pr prs python qa ram react readme rest rfc ruby rust safari sdk sha sql
     ssh stderr stdin stdout svg tbd tcp tdd tldr todo todos ts typescript ubuntu ui unicode unix url urls usa utc utf-8
-    uuid ux vs vscode vue vue.js windows wip xml yaml youtube
+    uuid ux vs vscode vue vue.js windows wip xml yagni yaml youtube
     monday tuesday wednesday thursday friday saturday sunday christmas easter
     january february april june july september october november december
     african american arabic asia asian british canada chinese dutch europe european france french german germany hebrew
