@@ -92,9 +92,9 @@ def test_without_a_repository_the_unchecked_are_shown_and_the_reason_said_once()
 
 def test_minor_items_are_counted_and_do_not_pad_the_top():
     statements = [item(f"Doubtful choice {n}.", Kind.DECISION, weight=0.2) for n in range(3)]
-    names = [item(f"3f2a9c{n}", Kind.COMMIT, weight=0.1) for n in range(3)]
+    names = [item(f"3f2a9c{n}", Kind.COMMIT, weight=0.1) for n in range(8)]
     report = words(audit([item(RULE, Kind.RULE), *statements, *names]))
-    assert "Found nowhere in git, the notes or the files: 4 statements and 3 names." in report
+    assert "Found nowhere in git, the notes or the files: 4 statements and 8 names." in report
     assert f"“{RULE}” Not shown: 3 doubtful or minor." in report
     assert "All minor: 3f2a9c0, 3f2a9c1, 3f2a9c2" in report
     assert "Doubtful choice 0." in words(audit(statements[:1]))

@@ -13,7 +13,7 @@ FAMILIES = (Family.STATEMENT, Family.NAME)
 DROPPED_FATES = (Fate.GIT, Fate.NOTES, Fate.UNCHECKED, Fate.DISK, Fate.NOWHERE)
 
 _MOST_REASONS = 3
-_SHORT_LIST = 2
+_FEW_LOSSES = 10
 _NOT_COVERED = (
     "The user wrote in a language that the statement detector does not cover, so lost rules and decisions may be "
     "missing from this report. Check one with: compactaudit trace TEXT"
@@ -35,10 +35,12 @@ class Selection(NamedTuple):
 
     title: str
     items: list[Item]
+    with_minor: bool
+    """So little was dropped that all of it can be shown."""
 
     def top(self, most: int) -> list[Item]:
-        """The first few that are worth a close look. A very short list is shown whole."""
-        return [item for item in self.items if not item.is_minor or len(self.items) <= _SHORT_LIST][:most]
+        """The first few that are worth a close look."""
+        return [item for item in self.items if self.with_minor or not item.is_minor][:most]
 
     def rest(self, most: int) -> str:
         """A word on the items that are not among the top."""
@@ -175,9 +177,8 @@ def by_kind(audit: Audit) -> dict[Kind, Tally]:
 def lost_statements(audit: Audit) -> Selection:
     """Dropped and weakened statements. Those that git or the notes hold come after those that nothing safe does."""
     lost = [item for item in audit.having(*DROPPED_FATES) if item.family is Family.STATEMENT]
-    return Selection(
-        "Lost statements", sorted(lost, key=lambda item: (_is_settled(item), item.fate in (Fate.GIT, Fate.NOTES)))
-    )
+    lost.sort(key=lambda item: (_is_settled(item), item.fate in (Fate.GIT, Fate.NOTES)))
+    return _selection("Lost statements", lost, audit)
 
 
 def lost_names(audit: Audit) -> Selection:
@@ -186,7 +187,11 @@ def lost_names(audit: Audit) -> Selection:
     titles = {Fate.NOWHERE: "held nowhere", Fate.UNCHECKED: "dropped and unchecked"}
     fates = {item.fate for item in lost}
     title = "Names " + (titles[fates.pop()] if len(fates) == 1 else "held nowhere or unchecked")
-    return Selection(title, sorted(lost, key=lambda item: (_is_settled(item), item.fate is Fate.UNCHECKED)))
+    return _selection(title, sorted(lost, key=lambda item: (_is_settled(item), item.fate is Fate.UNCHECKED)), audit)
+
+
+def _selection(title: str, items: list[Item], audit: Audit) -> Selection:
+    return Selection(title, items, audit.tally.dropped.part <= _FEW_LOSSES)
 
 
 def extent(shown: int, whole: int) -> str:

@@ -20,6 +20,7 @@ _QUESTION_THRESHOLD = 0.65
 ASSISTANT_THRESHOLD = 0.26
 _QUESTION_TOOL = "AskUserQuestion"
 _ANSWERS = {"use": Kind.DECISION, "no": Kind.REJECTED}
+_POINTING = frozenset({"that", "thats"})
 _LEAD_IN = 0.7
 _OPENING = 4
 _ANSWERED_WEIGHT = 0.7
@@ -86,6 +87,9 @@ def _judge(sentence: Described, chance: float, scorer: Scorer) -> _Pick | None:
         weight *= _LEAD_IN
     if plain and plain.kind:
         least = scorer.least_weight(plain, sentence) if sentence.plain else plain.weight
+        if substance < 3 and not _POINTING.isdisjoint(sentence.tokens):
+            # "That would be overkill" does not say what would be.
+            least /= 2
         return _Pick(_kind(sentence, plain.kind), *_span(sentence), least + (1 - least) * weight * 0.8)
     return _Pick(scorer.kind(sentence), *_span(sentence), weight)
 

@@ -28,7 +28,7 @@ _MOST_MISSING = 4
 _SHORTEST_PASTE = 1500
 _ELISION = lazy(r"(?:\.\.\.|…)[\"”\])]|\[(?:\.\.\.|…|truncated|pasted)", re.IGNORECASE)
 _OPTION = lazy(r"\b(?:option|approach) \**([1-9a-e])\b")
-_DESPITE_THE_MODEL = 0.7
+_PARTLY_KEPT = 0.7
 _QUOTED_REPLY_ODDS = 1.5
 """A summary that lists a bare reply tends to say what came of it, in words of its own."""
 
@@ -57,7 +57,8 @@ def compare(sentence: Sentence, passages: Passages) -> Comparison:
     if sentence.kind is Kind.ERROR and (message := find_quote(sentence.message, passages.haystack)):
         return _quoting(Survival.REWORDED, message, passages)
     if sentence.kind in (Kind.ERROR, Kind.PASTE):
-        return _lost(sentence, candidates(sentence.wording, passages, 2, 1), ["the exact text"])
+        lost = _lost(sentence, candidates(sentence.wording, passages, 2, 1), ["the exact text"])
+        return lost._replace(certainty=_PARTLY_KEPT) if lost.survival is Survival.WEAKENED else lost
     if sentence.kind is Kind.RULE:
         return _compare_rule(sentence, passages)
     own = _compare_choice(sentence, passages)
@@ -105,7 +106,7 @@ def _compare_choice(sentence: Sentence, passages: Passages, prior: float = 0.0) 
         for other in all_candidates(said, passages):
             if other.passage.coverage >= _AS_CLOSE * close[0].passage.coverage and not check(said, other.wording):
                 return _passage(Survival.REWORDED, other)
-        return _passage(Survival.WEAKENED, close[0], gaps)._replace(certainty=_DESPITE_THE_MODEL)
+        return _passage(Survival.WEAKENED, close[0], gaps)._replace(certainty=_PARTLY_KEPT)
     return _passage(Survival.REWORDED, close[0])
 
 
