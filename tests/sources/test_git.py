@@ -107,6 +107,12 @@ def test_a_loose_match_counts_near_the_session(scene, name, text, near):
     assert scene.fate(name) == "git"
 
 
+@pytest.mark.parametrize(("line", "fate"), [('Flags().Bool("mock", false)', "git"), ('name = "mock"', "nowhere")])
+def test_a_quoted_word_holds_a_flag_only_where_it_defines_one(scene, line, fate):
+    scene.repo.commit({"a.go": line}, when=DURING)
+    assert scene.fate("--mock") == fate
+
+
 def transcript_text():
     chat = Chat("/work/shop")
     chat.user("Hello.")

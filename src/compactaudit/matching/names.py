@@ -18,6 +18,7 @@ _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _PATH_BEFORE = re.compile(r"(?:[/\\]+[\w.@~+<>{}$*\[\]-]+)*")
 _OWNER_BEFORE = re.compile(r"(?:\.|::|>-|#)(\w+)")
 """Matched against reversed text, as `_PATH_BEFORE` is."""
+_DEFINES_A_FLAG = re.compile(r"(?:flag|option|arg|long)[^\n]*$")
 _QUOTES = ("`", "'", '"')
 _NEARBY_CHARACTERS = {"prose": 400, "code": 3000}
 
@@ -221,7 +222,9 @@ def _find_flag(name: Name, haystack: Haystack, reach: Reach) -> Iterator[Match]:
     if compound or reach is Reach.NEAR:
         # Option parsers are often given a flag's name as a string, without its dashes.
         for quote in "\"'`":
-            yield from _literal(haystack, quote + bare + quote, "", exact=False)
+            for match in _literal(haystack, quote + bare + quote, "", exact=False):
+                if compound or _DEFINES_A_FLAG.search(haystack.lower[max(match.start - 60, 0) : match.start]):
+                    yield match
     if compound and reach is not Reach.EXACT:
         yield from (match._replace(exact=False) for match in _find_word((bare,), haystack, Reach.NEAR))
 

@@ -24,8 +24,8 @@ _FEWEST_SHARED = {Reach.EXACT: 5, Reach.NEAR: 4, Reach.NOTES: 3, Reach.PROSE: 4}
 _LEAST_SHARE = 0.75
 _LEAST_SHARE_OF_A_RULE = 0.6
 _LEAST_FOCUS = 0.3
-_BLOCK = 500
-"""A restatement lies within two neighbouring blocks of this many characters."""
+_CHARACTERS_PER_TERM = 20
+"""A text is cut into blocks of this size for each of a statement's terms. A restatement lies within two neighbours."""
 
 
 def find_restatement(said: Wording, haystack: Haystack, reach: Reach, is_rule: bool) -> Match | None:
@@ -70,11 +70,13 @@ def _restates_closely(said: Wording, found: Wording, reach: Reach, is_rule: bool
 
 def _regions(said: Wording, haystack: Haystack, share: float) -> list[tuple[int, int]]:
     """The few stretches of a text in which enough of a statement's words stand close. One word may be implied."""
-    text = haystack.lower
+    text, size = haystack.lower, _CHARACTERS_PER_TERM * min(len(said.terms) + 2, 25)
     n_spare = int((1 - share) * len(said.essentials) + bool(said.stance.bans or said.stance.orders))
     n_needed, n_near = len(said.essentials) - n_spare, Counter[int]()
     for term in said.essentials:
-        blocks = {block - back for stem in stems_of(term) for block in _blocks_with(stem, text) for back in (0, 1)}
+        blocks = {
+            block - back for stem in stems_of(term) for block in _blocks_with(stem, text, size) for back in (0, 1)
+        }
         n_near.update(blocks)
         n_spare -= not blocks
         if n_spare < 0:
@@ -84,18 +86,18 @@ def _regions(said: Wording, haystack: Haystack, share: float) -> list[tuple[int,
         return []
     regions: list[tuple[int, int]] = [] if n_needed > 0 else [(0, len(text))]
     for first in firsts if n_needed > 0 else ():
-        start, end = _paragraph_start(text, max(first, 0) * _BLOCK), text.find("\n", (first + 2) * _BLOCK)
+        start, end = _paragraph_start(text, max(first, 0) * size), text.find("\n", (first + 2) * size)
         if regions and start <= regions[-1][1]:
             start = regions.pop()[0]
         regions.append((start, end if end >= 0 else len(text)))
     return regions
 
 
-def _blocks_with(stem: str, text: str) -> Iterator[int]:
+def _blocks_with(stem: str, text: str, size: int) -> Iterator[int]:
     at = text.find(stem)
     while at >= 0:
-        yield at // _BLOCK
-        at = text.find(stem, (at // _BLOCK + 1) * _BLOCK)
+        yield at // size
+        at = text.find(stem, (at // size + 1) * size)
 
 
 def _paragraph_start(text: str, at: int) -> int:
