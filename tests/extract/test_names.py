@@ -107,6 +107,11 @@ def test_alternatives_with_slashes_are_each_a_name(scene):
     assert set(scene.names()) == {"--since", "--until", "#781", "#819"}
 
 
+def test_the_working_folder_is_no_item(scene):
+    scene.chat.assistant(f"I am working in {scene.repo.path}.")
+    assert scene.names() == {}
+
+
 def test_windows_paths_are_one_item(scene):
     scene.start("C:\\Users\\dev\\shop")
     scene.chat.tool("Read", {"file_path": "c:\\Users\\dev\\shop\\src\\cart.py"}, "x")

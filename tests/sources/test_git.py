@@ -113,6 +113,13 @@ def test_a_quoted_word_holds_a_flag_only_where_it_defines_one(scene, line, fate)
     assert scene.fate("--mock") == fate
 
 
+@pytest.mark.parametrize(("message", "fate"), [("Merge pull request #3", "git"), ("Add checkpoint #3", "nowhere")])
+def test_a_small_number_holds_a_pull_request_only_when_it_says_so(scene, message, fate):
+    scene.repo.commit({}, message)
+    scene.chat.assistant("That came with PR #3.")
+    assert scene.fates() == {"#3": fate}
+
+
 def transcript_text():
     chat = Chat("/work/shop")
     chat.user("Hello.")

@@ -45,7 +45,7 @@ class PathBook:
         """A path's components, from the project's top where it is known to be in the project."""
         if is_absolute(text) and self._cwds:
             path = absolute(text, self._cwds[0])
-            text = next((path[len(root) :] for root in self._roots if is_under(path, root)), path)
+            text = next((path[len(root) :] for root in self._roots if is_under(path + "/", root)), path)
         return parts_of(text)
 
     def _add(self, own: Parts, wider: bool) -> None:

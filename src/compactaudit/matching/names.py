@@ -19,6 +19,7 @@ _PATH_BEFORE = re.compile(r"(?:[/\\]+[\w.@~+<>{}$*\[\]-]+)*")
 _OWNER_BEFORE = re.compile(r"(?:\.|::|>-|#)(\w+)")
 """Matched against reversed text, as `_PATH_BEFORE` is."""
 _DEFINES_A_FLAG = re.compile(r"(?:flag|option|arg|long)[^\n]*$")
+_TRACKER_BEFORE = re.compile(r"(?:\b(?:pr|mr|issue|request)(?:[ -]| ?#)|\b(?:closes|fixes) #|\(#|/(?:pull|issues)/)$")
 _QUOTES = ("`", "'", '"')
 _NEARBY_CHARACTERS = {"prose": 400, "code": 3000}
 
@@ -260,7 +261,9 @@ def _find_reference(name: Name, haystack: Haystack, reach: Reach) -> Iterator[Ma
     for match in _literal(haystack, name.core, "."):
         before = haystack.lower[max(match.start - 16, 0) : match.start]
         colour_or_entity = before.endswith((": #", ":#", "&#")) and haystack.text.startswith(";", match.end)
-        if re.search(r"(?:#|\b(?:pr|mr|issue|request)[ -]|/(?:pull|issues)/)$", before) and not colour_or_entity:
+        # A lone digit after "#" is as often a point in a list.
+        is_marked = before.endswith("#") and (len(name.core) > 1 or reach is Reach.PROSE)
+        if (is_marked or _TRACKER_BEFORE.search(before)) and not colour_or_entity:
             exact = haystack.text.endswith(name.spellings, 0, match.end)
             yield Match(match.start - before.endswith("#"), match.end, exact)
 
@@ -271,7 +274,9 @@ def _find_path(name: Name, haystack: Haystack, reach: Reach) -> Iterator[Match]:
         yield from _literal(haystack, spelling, "-")
     is_folder = name.text.endswith("/") or "." not in name.core
     # In code, a path's last parts alone may well belong to another file.
-    n_needed = max(name.n_telling, min(len(own), _PATH_PARTS_NEEDED.get(reach, 1)))
+    n_needed = max(
+        name.n_telling, min(len(own), _PATH_PARTS_NEEDED.get(reach, 1 + (is_folder and reach is Reach.NOTES)))
+    )
     for start in haystack.wholes(name.core, joiners="-.") if own else ():
         end = start + len(name.core)
         leading = _PATH_BEFORE.match(text[max(start - 400, 0) : start][::-1])
