@@ -41,7 +41,7 @@ _EVERYDAY_COMMAND = re.compile(r"git \w+$|(?:cat|cd|echo|ls|mkdir|rm) ")
 _SPACED_PATH = re.compile(r"(?:[A-Za-z]:\\|~?/|\w+[/\\])[\w./\\()-]*(?: [\w][\w./\\()-]*){1,4}")
 _NOUN_PHRASE = re.compile(r" (?:the|a|an|each|its|our|no) (\"?)([a-z]{3,}) ([a-z]{3,})\b")
 _MOST_TERMS = 6
-_FEWEST_USES = 6
+_FEWEST_USES = 4
 
 
 def names_in_context(text: str) -> Iterator[Found]:
@@ -94,7 +94,7 @@ def coined_terms(prose: Iterable[str]) -> list[str]:
         pairs = {(first, second): bool(quote) for quote, first, second in _NOUN_PHRASE.findall(text)}
         for (first, second), quoted in pairs.items():
             if _is_nounlike(first) and _is_nounlike(second) and not (first.endswith("s") or second.endswith("s")):
-                uses[f"{first} {second}"] += 1 + 4 * quoted
+                uses[f"{first} {second}"] += 1 + 2 * quoted
     return [term for term, count in uses.most_common(_MOST_TERMS) if count >= _FEWEST_USES]
 
 
