@@ -14,7 +14,7 @@ from compactaudit.matching.paths import ends_with, parts_of
 from compactaudit.model import CHOICE_KINDS, Family, Item, Kind
 
 HELD_OUT = frozenset({*(f"entire-{number:02}.jsonl" for number in range(2, 15, 2)), "tango-02.jsonl", "invented.txt"})
-"""Nothing is tuned on these files, and their misses are listed only on request."""
+"""No model is trained on these files, and their misses are listed only on request."""
 
 _LONGEST_STATEMENT = 600
 
