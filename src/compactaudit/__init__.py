@@ -7,28 +7,28 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from compactaudit.errors import CompactAuditError
-from compactaudit.model import (
-    Audit,
-    Compaction,
-    Evidence,
-    Family,
-    Fate,
-    Item,
-    KeptBy,
-    Kind,
-    Label,
-    Options,
-    Scope,
-    Session,
-    Share,
-    Speaker,
-    Survival,
-    Tally,
-)
 from compactaudit.version import __version__
 
 if TYPE_CHECKING:
     from compactaudit.api import audit_session, trace_session
+    from compactaudit.model import (
+        Audit,
+        Compaction,
+        Evidence,
+        Family,
+        Fate,
+        Item,
+        KeptBy,
+        Kind,
+        Label,
+        Options,
+        Scope,
+        Session,
+        Share,
+        Speaker,
+        Survival,
+        Tally,
+    )
     from compactaudit.transcript.locate import list_sessions
 
 __all__ = [
@@ -60,7 +60,7 @@ _MODULE_OF = {"audit_session": "api", "trace_session": "api", "list_sessions": "
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        # The pipeline is imported on first use, so that `list` and `--version` start quickly.
-        if name not in _MODULE_OF:
+        # Each part is imported on first use, so that the program starts quickly.
+        if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
+        return getattr(import_module(f"{__name__}.{_MODULE_OF.get(name, 'model')}"), name)

@@ -129,6 +129,13 @@ def test_bad_input_gets_one_line_and_exit_2(filed, run, arguments, cause):
     assert cause in err
 
 
+def test_more_tool_output_than_any_context_holds_is_refused_only_by_the_wider_scope(scene, run):
+    scene.chat.bash("cat huge.log", "word " * 3_300_000)
+    code, _, err = run("audit", scene.save(), "--scope", "all")
+    assert (code, "at most 16,000,000 characters" in err) == (2, True)
+    assert run("audit", scene.save()).code == 0
+
+
 def test_a_session_with_no_compaction_is_named_as_such(scene, run):
     code, _, err = run("audit", scene.chat.save(scene.folder / "short.jsonl"))
     assert (code, "has no compaction" in err) == (2, True)

@@ -60,8 +60,6 @@ def main(arguments: list[str] | None = None) -> None:
     atexit.register(gc.freeze)
     try:
         build_app(arguments[0] if arguments else "")(arguments, prog_name="compactaudit")
-    except KeyboardInterrupt:
-        sys.exit(130)
     except (CompactAuditError, OSError) as error:
         say(f"error: {error}")
         sys.exit(2)

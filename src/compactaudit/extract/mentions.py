@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
+from compactaudit.errors import TranscriptError
 from compactaudit.extract.pastes import LONG_PASTE, pasted_spans
 from compactaudit.extract.phrases import coined_terms, names_in_context, spaced_name
 from compactaudit.extract.tokens import TOKEN, Found, names_in
@@ -16,6 +17,8 @@ from compactaudit.model import Kind, Scope, Speaker
 from compactaudit.safety import MASK, clean
 from compactaudit.transcript.types import Block, Channel
 
+_MOST_CHARACTERS = 16_000_000
+"""Four times what a context of a million tokens holds."""
 _FENCE = re.compile(r"^[ \t]{0,12}```.*$", re.MULTILINE)
 _SPAN = re.compile(r"`([^`\n]{1,300})`")
 _NOT_WHOLE = re.compile(r"(?:diff --git a/\S+|---|\+\+\+) [ab]/| -run [^\s`]+")
@@ -49,6 +52,10 @@ class Mention(NamedTuple):
 
 def find_mentions(blocks: Sequence[Block], scope: Scope, cwds: Sequence[str]) -> dict[Found, list[Mention]]:
     """Each spelling with its mentions, in order. Prose must already be masked."""
+    if scope is Scope.ALL and sum(len(block.text) for block in blocks) > _MOST_CHARACTERS:
+        raise TranscriptError(
+            f"--scope all reads at most {_MOST_CHARACTERS:,} characters before a compaction. Use the default scope."
+        )
     mentions: dict[Found, list[Mention]] = {}
     prose = []
     for block in blocks:
