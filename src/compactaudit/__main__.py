@@ -9,7 +9,10 @@ def run() -> None:
         from compactaudit.cli import main
 
         main()
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, RuntimeError) as error:
+        # Python 3.11 wraps an interrupt that arrives while a class is being made.
+        if isinstance(error, RuntimeError) and not isinstance(error.__cause__, KeyboardInterrupt):
+            raise
         sys.exit(130)
 
 
