@@ -25,12 +25,18 @@ _PRIVATE_KEY = lazy(
 )
 _URL_PASSWORD = lazy(r"(://[^\s/:@]{0,200}+:)(?!\d+[?#])[^\s/]{1,200}(?=@[\w\[])")
 _LOGIN_OPTION = lazy(r"""(\bcurl\b[^\n]{0,300}? (?:-u|--user)[ =]["']?[^\s:]{1,100}+:)(?!\$)[^\s"']+""")
+_DATABASE_OPTION = lazy(r"""(\bmysql\w{0,8} (?:[^\n]{0,300}? )?-p["']?)(?!\$)[^\s"']+""")
+_ENCLOSED = lazy(
+    r"""(?i)(<[\w:-]{0,40}(?:password|secret|token|api_?key)>(?=[^<\s$]{1,400}</)"""
+    r"|\b(?:with password|identified by) ')[^<'\n]{1,400}"
+)
 _AUTHORIZATION = lazy(r"\b((?:[Bb]earer|Authorization: *(?:Basic|[Tt]oken)) +)(?=\S{0,80}[\d=])[\w.~+/=-]{12,}")
 _ASSIGNMENT = lazy(
     r"""(?P<key>(?:(?P<password>pass(?:word|wd|phrase)|(?-i:_PASS|_PWD|(?<=;)Pwd))|[_-](?:pass|pwd)|secret|token
                  |credentials?|(?:api|access|secret|private|auth|account|signing|encryption)[_ -]?key|(?P<any_key>key))
         (?:[_-](?:base|value|prod|\d))?
-        \\?["'`*]{0,2}(?P<sign>[ \t]{0,8}(?::=|=>|=(?!=)|:(?!:))[ \t]{0,8}|[ ]is[ ]|[ ]))
+        \\?["'`*]{0,2}\]?(?::[ ]?[\w\[\]|&. ]{1,30}?(?=[ ]=[ ]))?
+        (?P<sign>[ \t]{0,8}(?::=|=>|=(?!=)|:(?!:))(?:\*\*)?[ \t]{0,8}|[ ]is[ ]|[ ]))
         (?:(?P<quote>\\?["'`])(?P<quoted>[^\n"'`]{1,400}?)(?P=quote)|(?P<bare>[^\s"'`,;]{1,400}))""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -103,6 +109,11 @@ _RULES = (
     (_VENDOR_HINTS.split(), lambda text: _VENDOR_TOKEN.sub(MASK, text)),
     (["://"], lambda text: _URL_PASSWORD.sub(rf"\1{MASK}", text)),
     (["curl "], lambda text: _LOGIN_OPTION.sub(rf"\1{MASK}", text)),
+    (["mysql"], lambda text: _DATABASE_OPTION.sub(rf"\1{MASK}", text)),
+    (
+        ["password>", "secret>", "token>", "key>", "with password '", "identified by '"],
+        lambda text: _ENCLOSED.sub(rf"\1{MASK}", text),
+    ),
     (["bearer ", "authorization:"], lambda text: _AUTHORIZATION.sub(rf"\1{MASK}", text)),
     (
         ["passw", "passphrase", "_pass", "-pass", "pwd", "secret", "token", "credential", "key"],

@@ -16,7 +16,7 @@ from compactaudit.extract.tokens import names_in
 from compactaudit.matching.haystack import Haystack
 from compactaudit.matching.names import NUMBERED, Name, Reach, canonical
 from compactaudit.matching.words import fold
-from compactaudit.model import Audit, Kind, Options, Progress, Scope, Speaker, no_progress
+from compactaudit.model import Audit, Family, Kind, Options, Progress, Scope, Speaker, no_progress
 from compactaudit.safety import clean
 from compactaudit.survival import After, Draft
 from compactaudit.transcript.activity import Activity
@@ -43,19 +43,20 @@ def _find(text: str, stretch: Stretch, after: After, activity: Activity, scope: 
         if drafts:
             return
     blocks = [block for block in stretch.before if block.speaker is not Speaker.HARNESS]
-    if len(text.split()) <= _MOST_WORDS_IN_A_NAME:
-        if named := _as_name(text, blocks, stretch, activity):
-            yield after.name(named)
-    elif statement := _as_statement(text, blocks):
-        # Where the extractor has the same statement, its item is the one to show.
-        same = (
-            each
-            for each in extract(stretch, after, activity, Scope.CONVERSATION)
-            if each.item.kind.family == "statement"
-        )
+    n_words = len(text.split())
+    statement = _as_statement(text, blocks) if n_words > 1 else None
+    if statement and n_words >= _MOST_WORDS_IN_A_NAME:
+        # Where the extractor has the same statement, or one that this is part of, its item is the one to show.
         words = fold(statement.text.encode())
-        overlapping = (each for each in same if fuzz.ratio(fold(each.item.text.encode()), words) >= _CLOSE_ENOUGH)
-        yield next(overlapping, None) or after.statement(statement)
+        for draft in extract(stretch, after, activity, Scope.CONVERSATION):
+            own = fold(draft.item.text.encode())
+            if draft.item.family is Family.STATEMENT and (words in own or fuzz.ratio(own, words) >= _CLOSE_ENOUGH):
+                yield draft
+                return
+    if n_words <= _MOST_WORDS_IN_A_NAME and (named := _as_name(text, blocks, stretch, activity)):
+        yield after.name(named)
+    elif statement and (n_words > _MOST_WORDS_IN_A_NAME or statement.text == text):
+        yield after.statement(statement)
 
 
 def _as_name(text: str, blocks: list[Block], stretch: Stretch, activity: Activity) -> Named | None:

@@ -87,7 +87,9 @@ def test_list_shows_each_compaction(filed, run):
     assert all(part in out for part in ("5e55", "Hello.", "2026-03-02", "auto", "150"))
 
 
-@pytest.mark.parametrize("text", ["never_written", "neverWritten", RULE, "never deploy the biling service without"])
+@pytest.mark.parametrize(
+    "text", ["never_written", "neverWritten", RULE, "never deploy the biling service without", "never deploy the"]
+)
 def test_trace_follows_a_name_or_a_sentence_through_each_compaction(filed, text):
     first, second = (audit.items[0] for audit in compactaudit.trace_session(text))
     assert (first.fate, second.fate) == ("kept", "nowhere")

@@ -4,6 +4,7 @@ import pytest
 
 CODE = "retry_budget = 3\n"
 WRITE = ("write", "a.py", CODE)
+EDIT = ("edit", "a.py", "x", CODE)
 
 
 @pytest.mark.parametrize(
@@ -21,6 +22,20 @@ WRITE = ("write", "a.py", CODE)
         ([("write", "a.py", CODE * 2), ("edit", "a.py", CODE + CODE, CODE)], "disk"),
         ([WRITE, ("edit", "a.py", "3", "4")], "disk"),
         ([WRITE, ("bash", "git restore --staged a.py")], "disk"),
+        ([WRITE, ("bash", "git reset --hard")], "disk"),
+        ([EDIT, ("bash", "git clean -fd && git checkout -b next")], "disk"),
+        ([WRITE, ("bash", "rm src/*.py")], "disk"),
+        ([("bash", "echo retry_budget > a.py && pytest", "Exit code 1\n1 failed", True)], "disk"),
+        ([("bash", "echo retry_budget > a.py && pytest", "Exit code 1\na.py: Permission denied", True)], "nowhere"),
+        ([("bash", "pytest && echo retry_budget > a.py", "Exit code 1\n1 failed", True)], "nowhere"),
+        ([WRITE, ("bash", "rm a.py && pytest", "Exit code 1\n1 failed", True)], "nowhere"),
+        ([WRITE, ("bash", "rm *.py")], "nowhere"),
+        ([WRITE, ("bash", "git clean -fd")], "nowhere"),
+        ([EDIT, ("bash", "git reset --hard")], "nowhere"),
+        ([EDIT, ("bash", "git restore .")], "nowhere"),
+        ([EDIT, ("bash", "git checkout a.py")], "nowhere"),
+        ([EDIT, ("bash", "git commit -am Go && git push", "Exit code 1\n[main 4fa3b21] Go", True)], "git"),
+        ([WRITE, ("bash", "git commit -am Go", "[main 4fa3b21] Go")], "disk"),
         ([WRITE, ("edit", "a.py", "retry_budget", "limit")], "nowhere"),
         ([WRITE, ("edit", "a.py", "retry_", "spend_")], "nowhere"),
         ([("read", "a.py", f"x\n{CODE}y"), ("edit", "a.py", f"x\n{CODE}y", "z")], "nowhere"),

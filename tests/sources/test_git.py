@@ -86,6 +86,16 @@ def test_a_hash_counts_only_if_its_commit_was_made_by_then(scene):
         ("retry_budget", {"a.diff": "++ retry_budget\n"}, "git"),
         ("retry_budget", {"src/sessions/store.py": CODE}, "git"),
         ("retry_budget", {"a.md": f"## User guide\n\n## Agent settings\n\n{CODE}"}, "git"),
+        ("retry_budget", {"a.py": 'print("one\\nretry_budget")'}, "git"),
+        ("#333", {"a.css": "a{color:#333}"}, "nowhere"),
+        ("retry_budget", {"users.json": '[{"uuid": "1", "role": "user", "retry_budget": 3}]'}, "git"),
+        ("retry_budget", {"api.json": '{"parentUuid": {"type": "string"}, "retry_budget": 3}'}, "git"),
+        ("retry_budget", {"CLAUDE.md": f"User: Hi\nAssistant: Hello\n\n{CODE}"}, "notes"),
+        (
+            "retry_budget",
+            {"a.md": f'It says "This session is being continued from a previous conversation". {CODE}'},
+            "git",
+        ),
         ("retry_budget", {"events.jsonl": '{"type": "user", "retry_budget": 3}\n'}, "git"),
         ("retry_budget", {".gitattributes": "*.py -diff\n", "a.py": CODE}, "git"),
         ("shop.CartLine.UnitPrice", {"a.go": "x = CartLine.UnitPrice"}, "git"),
@@ -118,6 +128,19 @@ def test_a_small_number_holds_a_pull_request_only_when_it_says_so(scene, message
     scene.repo.commit({}, message)
     scene.chat.assistant("That came with PR #3.")
     assert scene.fates() == {"#3": fate}
+
+
+@pytest.mark.parametrize(
+    ("written", "committed"),
+    [("web/src/index.ts", "src/index.ts"), ("docs/README.md", "README.md"), ("tests/conf.py", "api/tests/conf.py")],
+)
+@pytest.mark.parametrize("elsewhere", [False, True])
+def test_a_path_that_ends_as_a_committed_one_does_is_another_file(scene, written, committed, elsewhere):
+    scene.repo.commit({committed: "x"}, when=DURING)
+    if elsewhere:
+        scene.start("/work/shop")
+    scene.chat.write(written, "y")
+    assert scene.fates(repos=(scene.repo.path,)) == {written: "disk"}
 
 
 def transcript_text():
@@ -213,6 +236,19 @@ def test_many_later_quotations_do_not_hide_what_held_a_statement(scene, folder, 
     scene.chat.user(rule)
     scene.repo.commit({f"{folder}/z.md": "Never deploy the billing service on a Friday evening.\n"})
     scene.repo.commit({f"{folder}/{number}.md": f"{rule}\n{number}" for number in range(60)}, when=AFTER)
+    assert [item.fate for item in scene.audit().items] == [fate]
+
+
+@pytest.mark.parametrize(
+    ("files", "fate"),
+    [
+        ({"CONTRIBUTING.md": "- Never push to main."}, "git"),
+        ({"CLAUDE.md": "## Never do these\n- Push to main"}, "notes"),
+    ],
+)
+def test_a_short_ban_is_held_by_its_words_or_under_a_heading(scene, files, fate):
+    scene.repo.commit(files)
+    scene.chat.user("Never push to main.")
     assert [item.fate for item in scene.audit().items] == [fate]
 
 

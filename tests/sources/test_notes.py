@@ -151,3 +151,14 @@ def test_the_audit_lists_where_it_looked(scene, notes):
     scene.say("retry_budget")
     looked = {(place.source, place.where) for place in scene.audit(**notes).looked}
     assert {("git", str(scene.repo.path)), ("notes", str(notes["notes"][0]))} <= looked
+
+
+def test_imported_and_nested_instruction_files_are_notes(scene):
+    scene.note("shop/CLAUDE.md", "See @docs/style.md.")
+    scene.note("shop/docs/style.md", "imported_name, and back to @../CLAUDE.md")
+    scene.note("shop/web/CLAUDE.md", "nested_name")
+    scene.note("shop/api/CLAUDE.md", "unloaded_name")
+    scene.chat.read("web/src/app.ts", "x")
+    scene.say("imported_name", "nested_name", "unloaded_name")
+    fates = scene.fates()
+    assert [fates[f"{each}_name"] for each in ("imported", "nested", "unloaded")] == ["notes", "notes", "nowhere"]

@@ -175,3 +175,11 @@ def test_words_that_lead_in_do_not_hide_a_rule(opener):
 )
 def test_small_talk_and_symptoms_are_no_statements(said):
     assert found_in("Hello.", "Hello.", said) == []
+
+
+def test_a_list_of_remaining_work_is_open():
+    assert texts_of("open", "Go.", "Remaining work:\n- The rollback script") == ["The rollback script"]
+
+
+def test_an_error_of_two_words_counts():
+    assert texts_of("error", "It fails with\nKeyError: 'customer_id'") == ["KeyError: 'customer_id'"]

@@ -41,5 +41,10 @@ def export_records(records: Sequence[Record], as_json: bool) -> str:
     fields = (record._asdict() | record.subject._asdict() for record in records)
     rows = [{column: each[column] for column in COLUMNS} for each in fields]
     if as_json:
-        return orjson.dumps({"format": FORMAT, "labels": rows}, option=orjson.OPT_INDENT_2).decode() + "\n"
+        return (
+            orjson.dumps(
+                {"format": FORMAT, "generator": "compactaudit", "labels": rows}, option=orjson.OPT_INDENT_2
+            ).decode()
+            + "\n"
+        )
     return csv_document(COLUMNS, (list(row.values()) for row in rows))

@@ -10,6 +10,8 @@ from compactaudit.matching.words import fold, is_unspaced
 from compactaudit.safety import clean, lowered, one_line
 
 _EXCERPT_LENGTH = 200
+_ESCAPES = ("n\\", "t\\")
+"""A newline or a tab in a string literal, read backwards."""
 _EMPHASIS = re.compile(r"_(?!\w)")
 
 
@@ -49,6 +51,7 @@ class Haystack:
         while start >= 0:
             end = start + len(needle)
             before, after = text[max(start - 2, 0) : start][::-1], text[end : end + 2]
+            before = "" if before in _ESCAPES else before
             if not (_extends(needle[0], before, joiners) or _extends(needle[-1], after, joiners)) or (
                 before[:1] == "_" and _EMPHASIS.match(before) and _EMPHASIS.match(after)
             ):

@@ -16,10 +16,12 @@ NUMBERED = re.compile(r"(?i)(?:[\w.-]+/[\w.-]+#|(?:pr|issue|mr|pull request) ?#?
 _HEX_RUN = re.compile(r"[0-9a-f]+")
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _PATH_BEFORE = re.compile(r"(?:[/\\]+[\w.@~+<>{}$*\[\]-]+)*")
+_MARKUP = re.compile(r"^(?:<\w+>(?=[\w.])|[*\[@<{+]+(?=[\w./]))")
 _OWNER_BEFORE = re.compile(r"(?:\.|::|>-|#)(\w+)")
 """Matched against reversed text, as `_PATH_BEFORE` is."""
 _DEFINES_A_FLAG = re.compile(r"(?:flag|option|arg|long)[^\n]*$")
 _TRACKER_BEFORE = re.compile(r"(?:\b(?:pr|mr|issue|request)(?:[ -]| ?#)|\b(?:closes|fixes) #|\(#|/(?:pull|issues)/)$")
+_COLOUR_BEFORE = re.compile(r"(?:colou?r|background|fill|stroke|solid)\W{1,3}#$")
 _QUOTES = ("`", "'", '"')
 _NEARBY_CHARACTERS = {"prose": 400, "code": 3000}
 
@@ -260,7 +262,9 @@ def _find_reference(name: Name, haystack: Haystack, reach: Reach) -> Iterator[Ma
         return
     for match in _literal(haystack, name.core, "."):
         before = haystack.lower[max(match.start - 16, 0) : match.start]
-        colour_or_entity = before.endswith((": #", ":#", "&#")) and haystack.text.startswith(";", match.end)
+        colour_or_entity = _COLOUR_BEFORE.search(before) or (
+            before.endswith((": #", ":#", "&#")) and haystack.text.startswith(";", match.end)
+        )
         # A lone digit after "#" is as often a point in a list.
         is_marked = before.endswith("#") and (len(name.core) > 1 or reach is Reach.PROSE)
         if (is_marked or _TRACKER_BEFORE.search(before)) and not colour_or_entity:
@@ -281,6 +285,8 @@ def _find_path(name: Name, haystack: Haystack, reach: Reach) -> Iterator[Match]:
         end = start + len(name.core)
         leading = _PATH_BEFORE.match(text[max(start - 400, 0) : start][::-1])
         written = (leading[0][::-1] if leading else "") + name.core
+        if parts_of(written)[0] not in name.full:
+            written = _MARKUP.sub("", written)
         seen = parts_of(written)
         looks_like_a_path = len(seen) > 1 or text[start - 1 : start] == "/" or text[end : end + 1] in ("/", "\\", "`")
         if is_folder and not looks_like_a_path and _is_plain(name.core):

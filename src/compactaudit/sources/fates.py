@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from compactaudit.matching.names import Name, Reach
+from compactaudit.matching.paths import absolute
 from compactaudit.model import Evidence, Fate, Options, Place, Progress
 from compactaudit.safety import clean
 from compactaudit.sources.disk import Disk
@@ -15,7 +16,7 @@ from compactaudit.sources.git.history import as_datetime
 from compactaudit.sources.git.repositories import Repositories
 from compactaudit.sources.git.search import GitSearch
 from compactaudit.sources.made import MadeCommits
-from compactaudit.sources.notes.places import own_places, project_places
+from compactaudit.sources.notes.places import nested_places, own_places, project_places, with_imports
 from compactaudit.sources.notes.search import NoteSearch
 from compactaudit.sources.notes.shelf import Shelf
 from compactaudit.sources.query import Finding, Query
@@ -51,7 +52,7 @@ class Lookup:
         found.use(options.repos) if options.repos else found.search()
         repositories = found.repositories
         self._doubt = found.doubt or next(filter(None, map(self._gap, repositories)), None)
-        self._shelf = shelf = Shelf(self._places(transcript, repositories, options), opened, progress)
+        self._shelf = shelf = Shelf(with_imports(self._places(transcript, repositories, options)), opened, progress)
 
         self._note_files = {
             path for path in activity.files if path in activity.instruction_files or shelf.holds_path(path)
@@ -86,6 +87,7 @@ class Lookup:
         yield from project_places(
             [*roots, *(Path(cwd) for cwd in cwds if options.own_notes and Path(cwd).is_absolute())]
         )
+        yield from nested_places(self._activity.files, [absolute(str(root), "") for root in roots])
         if options.own_notes:
             yield from own_places(transcript, [*cwds[:1], *(str(each.checkout.main_root) for each in repositories)])
             yield from (Path(path) for path in sorted(self._activity.instruction_files) if Path(path).is_absolute())

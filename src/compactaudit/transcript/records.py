@@ -10,6 +10,7 @@ from compactaudit.transcript import speakers
 from compactaudit.transcript.activity import Activity
 from compactaudit.transcript.attachments import attached
 from compactaudit.transcript.boundaries import is_summary
+from compactaudit.transcript.shell import record_command
 from compactaudit.transcript.speakers import Voice
 from compactaudit.transcript.tools import record_attachment, record_result
 from compactaudit.transcript.types import Block, Call, Channel
@@ -128,6 +129,8 @@ class RecordReader:
         failed = failed or voice is speakers.HARNESS
         if not failed:
             record_result(self._activity, self._line, self._timestamp, call, output, extras)
+        elif call.command and voice is speakers.OUTPUT:
+            record_command(self._activity, self._line, self._timestamp, call.command, output, failed=True)
         if call.tool == "AskUserQuestion" and not failed:
             answers = as_dict(extras.get("answers")) or dict(_ANSWER.findall(output))
             return [self._block(speakers.HARNESS, output, call), *self._answers(call, answers)]

@@ -1,15 +1,20 @@
-"""What a shell command that succeeded shows about files and commits."""
+"""What a shell command shows about files and commits."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from itertools import takewhile
 
 from compactaudit.lazy import lazy
-from compactaudit.matching.paths import absolute, is_scratch, is_under
-from compactaudit.transcript.activity import Action, Activity, MadeCommit
+from compactaudit.matching.paths import absolute, is_under
+from compactaudit.transcript.activity import Action, Activity
 from compactaudit.transcript.commands import Command, split_commands
+from compactaudit.transcript.git_commands import GitCommand
 
 _OF_INTEREST = lazy(
-    r"(?:^|[\n;&(]) *+(?:cat|head|tail|sed|grep|rg|rm|mv|git [^\n;&|]{0,200}?(?:add|commit|rm|mv|restore|checkout)) "
+    r"(?:^|[\n;&(]) *+(?:cat|head|tail|sed|grep|rg|rm|mv"
+    r"|git [^\n;&|]{0,200}?(?:add|commit|rm|mv|restore|checkout|reset|clean)) "
     r"|tee |[^2]> *[^&]"
 )
 _VIEWERS = frozenset({"cat", "head", "tail", "sed"})
@@ -17,22 +22,34 @@ _MATCH_LINE = lazy(r"^((?:[A-Za-z]:)?[^\s:]{1,400}?\.\w{1,10})(?::|-(?=\d+-))(?:
 _LINE_NUMBER = lazy(r"^\d+[:-]", re.MULTILINE)
 _LITERAL_PATH = lazy(r"(?!/dev/|-)[^$*?`{]+")
 _FILE_NAME = lazy(r"[^$*?`{\s]*\.[A-Za-z]\w{0,9}")
-_COMMITTED = lazy(r"^\[[^\]\n]{1,300} ([0-9a-f]{7,64})\] .*", re.MULTILINE)
-_LOGGED = lazy(r"^([0-9a-f]{7,64}) (.+)", re.MULTILINE)
-_CREATED = lazy(r"^ create mode \d+ (.+)", re.MULTILINE)
+_SELDOM_FAIL = frozenset({"cat", "cd", "echo", "mkdir", "mv", "printf", "rm", "tee"})
+_NOT_DONE = lazy(
+    r"(?i)denied|not permitted|read-only|blocked|no such file|syntax error|^(?:rm|mv|cat|tee|mkdir):", re.MULTILINE
+)
 _SUBSTITUTION = lazy(r"s([/|#])(?:\\b)?([\w -]+)(?:\\b)?\1([\w -]*)\1g?")
 
 
-def record_command(activity: Activity, line: int, timestamp: str | None, command: str, output: str) -> None:
+def record_command(
+    activity: Activity, line: int, timestamp: str | None, command: str, output: str, failed: bool = False
+) -> None:
     """Tell `activity` what a command line did. Anything that would have to be run to be known is left out."""
     if not _OF_INTEREST.search(command):
         return
     run = _Run(activity, line, timestamp, output, activity.cwd)
     commands = list(split_commands(command))
-    alone = sum(not each.piped and each.words[:1] != ["cd"] for each in commands) == 1
+    alone = not failed and sum(not each.piped and each.words[:1] != ["cd"] for each in commands) == 1
     text = None
-    for each in commands:
+    for each in _done_before_failure(commands, output) if failed else commands:
         text = run.apply(each, text if each.piped else None, alone)
+
+
+def _done_before_failure(commands: list[Command], output: str) -> list[Command]:
+    """The plain opening steps of a command line that failed further on, and any commit, which its output confirms."""
+    opening = list(takewhile(lambda each: _SELDOM_FAIL.issuperset(each.words[:1]), commands))
+    if not output.startswith("Exit code ") or len(opening) == len(commands) or _NOT_DONE.search(output):
+        opening = []
+    committing = (each for each in commands if each.words[:1] == ["git"] and {"add", "commit"} & set(each.words[:4]))
+    return [*opening, *committing]
 
 
 def record_matches(activity: Activity, line: int, timestamp: str | None, output: str, searched: str, cwd: str) -> None:
@@ -100,7 +117,7 @@ class _Run:
         files = self.activity.files
         paths = [absolute(word, self.cwd) for word in operands]
         destination = paths.pop() if program == "mv" and paths else None
-        for gone in paths:
+        for gone in paths if destination else [each for path in paths for each in _expanded(path, files)]:
             for path in [gone] if gone in files else [path for path in files if is_under(path, gone)]:
                 if destination:
                     into_folder = operands[-1].endswith("/") or len(paths) > 1
@@ -115,32 +132,14 @@ class _Run:
             cwd = absolute(arguments[1], cwd) if arguments[0] == "-C" else cwd
             arguments = arguments[2:]
         action, *rest = arguments or [""]
-        operands = [word for word in rest if not word.startswith("-")]
         if action in ("rm", "mv") and "--cached" not in rest:
-            self._remove_or_move(action, operands)
-        elif (action == "restore" and "--staged" not in rest) or (action == "checkout" and "--" in rest):
-            # The session's edits are undone, and what the file now holds is git's to tell.
-            for path in {absolute(word, cwd) for word in operands} & self.activity.files.keys():
-                self.activity.add(path, self.line, self.timestamp, Action.WRITE)
-        elif action == "add":
-            self.activity.staged.update(absolute(word, cwd) for word in operands or ["."])
-        elif action == "commit":
-            if not is_scratch(cwd, self.activity.cwds):
-                self._commit(rest, heredoc or "\n".join(operands), cwd)
-            self.activity.staged.clear()
+            self._remove_or_move(action, [word for word in rest if not word.startswith("-")])
+        else:
+            GitCommand(self.activity, self.line, self.timestamp, self.output, cwd).record(action, rest, heredoc)
 
-    def _commit(self, arguments: list[str], message: str, cwd: str) -> None:
-        # A quiet commit prints nothing, but a `git log` in the same command line often shows it.
-        shown = [*_COMMITTED.finditer(self.output)] or [m for m in _LOGGED.finditer(self.output) if m[2] in message][:1]
-        if not shown:
-            return
-        confirmed = next((each for each in shown if each[0].partition("] ")[2][:40] in message), shown[0])
-        staged = self.activity.staged | {absolute(path, cwd) for path in _CREATED.findall(self.output)}
-        if any(re.fullmatch(r"-a[a-z]*|--all", word) for word in arguments):
-            staged.add(cwd)
-        named = frozenset(staged & self.activity.files.keys())
-        self.activity.commits.append(
-            MadeCommit(
-                self.line, self.timestamp, confirmed[1], f"{confirmed[0]}\n{message}", named, frozenset(staged - named)
-            )
-        )
+
+def _expanded(pattern: str, paths: Iterable[str]) -> list[str]:
+    """The known files that a path with wildcards stands for."""
+    if "*" not in pattern:
+        return [pattern]
+    return [path for path in paths if path.count("/") == pattern.count("/") and fnmatchcase(path, pattern)]

@@ -54,7 +54,7 @@ def _key_line(text: str) -> str | None:
             error = (error.partition(opener)[0] if opener in ("`", '"') else error)[:_LONGEST].strip()
             inner = _ERROR.match(error, found.end() - found.start() - 1)
             error = error[inner.start() :] if inner else error
-            if len(error.split()) > 2 and not _UNINFORMATIVE.search(error):
+            if len(error.split()) + ("Error: " in error[1:]) > 2 and not _UNINFORMATIVE.search(error):
                 return error
     return None
 

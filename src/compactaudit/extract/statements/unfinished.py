@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from compactaudit.extract.statements.features import Described
-from compactaudit.extract.statements.types import MAX_LENGTH, Message, Statement
+from compactaudit.extract.statements.types import MAX_LENGTH, Message, Shape, Statement, Unit
 from compactaudit.lazy import lazy
 from compactaudit.matching.sentences.terms import terms_of
 from compactaudit.model import Kind, Speaker
@@ -23,6 +23,7 @@ _PUT_OFF = lazy(
     r"| (?:i|we) (?:havent|have not) (?:yet )?(?:added|written|implemented|done|fixed|updated|handled) "
     r"(?:\S+ ){1,10}?yet "
 )
+_LEFT_TO_DO = lazy(r"(?i)\W*(?:remaining (?:work|tasks)|(?:still|left) to do|todo|not (?:yet )?done(?: yet)?)\W*")
 _DONE = frozenset({"added", "done", "finished", "fixed", "implemented", "updated", "wrote", "written", "removed"})
 _ABOUT_TIMING = "todo remind later back come follow revisit tomorrow afterwards leave left park defer circle add fix"
 _MOST_PENDING = 50
@@ -34,7 +35,7 @@ def find_unfinished(
     """Explicitly deferred work that no later sentence reports as done, then the open to-do entries."""
     pending: list[tuple[Described, set[str]]] = []
     for sentence in sentences:
-        if not _SIGNS.isdisjoint(sentence.tokens) and _defers(sentence):
+        if _is_listed(sentence.unit) or (not _SIGNS.isdisjoint(sentence.tokens) and _defers(sentence)):
             if terms := set(terms_of(sentence.unit.text)).difference(terms_of(_ABOUT_TIMING)):
                 pending = [*pending[-_MOST_PENDING:], (sentence, terms)]
         elif pending and not _DONE.isdisjoint(sentence.tokens) and "@negation" not in sentence.features:
@@ -50,6 +51,11 @@ def find_unfinished(
     for task in tasks:
         if text := clean(task.text).strip()[:MAX_LENGTH]:
             yield Statement(Kind.OPEN, text, Speaker.ASSISTANT, (task.line,), 0.4)
+
+
+def _is_listed(unit: Unit) -> bool:
+    is_entry = unit.opens_line and unit.shape in (Shape.BULLET, Shape.NUMBERED)
+    return is_entry and bool(_LEFT_TO_DO.fullmatch(unit.lead or unit.heading))
 
 
 def _defers(sentence: Described) -> bool:

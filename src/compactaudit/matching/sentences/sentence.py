@@ -73,5 +73,5 @@ class Sentence:
     def _is_distinctive(self, reach: Reach) -> bool:
         """Whether finding its very words would be more than a coincidence or a shared name."""
         said = self.wording
-        says_enough = said.says_more_than_names and said.n_telling >= _SHORTEST_QUOTE[reach]
+        says_enough = said.says_more_than_names and said.n_telling + bool(said.stance.bans) >= _SHORTEST_QUOTE[reach]
         return not self.is_bare and (says_enough or len(self.text.split()) >= _LONG_QUOTE)

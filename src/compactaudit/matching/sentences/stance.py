@@ -18,6 +18,9 @@ _PRONOUN_OBJECT = lazy(
 _LIST_JOINS = (",", " and")
 _LONGEST_LIST_ENTRY = 2
 _LONGEST_SENTENCE = 200
+_FORBIDDING_TITLE = lazy(
+    r"\W*(?:things to |what to )?(?:never|do not|don't|avoid)(?: do)?(?: these| this| the following)?\W*"
+)
 
 
 class Scope(NamedTuple):
@@ -61,7 +64,7 @@ def read_stance(text: str, heading: str = "") -> Stance:
     stance = Stance()
     for sentence in cues.SENTENCE_BREAK.split(text):
         sentence = " ".join(sentence.split()[:_LONGEST_SENTENCE]).rstrip(".!?")
-        if cues.VERDICT.search(heading.strip("#: ")):
+        if cues.VERDICT.search(heading.strip("#: ")) or _FORBIDDING_TITLE.fullmatch(heading):
             stance.bans.append(Scope(sentence, tuple(terms_of(sentence))))
         else:
             for part in _read_order(sentence, stance):

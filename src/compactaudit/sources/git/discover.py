@@ -1,7 +1,7 @@
 """Finds the repositories that a session worked in."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -103,18 +103,27 @@ class Discovery:
         history = self._opened.history(checkout, self._progress)
         files = self._files or [absolute(path, self._activity.cwd or "/") for path in self._named]
         votes = history.roots(files)
-        best = max(votes, key=lambda root: len(votes[root]), default=None)
-        # A lone README.md says little about where a repository stood.
-        roots = {root for root, paths in votes.items() if root == best or any("/" in path for path in paths)}
+        here = {absolute(str(root), "") for root in checkout.worktrees()}
+        roots = _likely_roots(votes, here, self._activity.cwds)
         found = [path for root in roots for path in votes[root]]
         n_inside = sum(any(is_under(path, root) for root in roots) for path in files)
         is_familiar = any(map(history.has, self._hashes)) or (
             not _IN_ANY_PROJECT.issuperset(found) and len(found) * 4 >= n_inside
         )
-        here = {absolute(str(root), "") for root in checkout.worktrees()}
         return Repository(
             checkout, history, tuple(sorted(roots | here, key=lambda root: (-len(root), root))), is_familiar
         )
+
+
+def _likely_roots(votes: dict[str, list[str]], here: set[str], cwds: Collection[str]) -> set[str]:
+    """Where the repository stood. Paths that merely end as its files do may be a subfolder's or another project's."""
+    best = max(votes, key=lambda root: len(votes[root]), default=None)
+    # A lone README.md says little.
+    roots = {root for root, paths in votes.items() if root == best or any("/" in path for path in paths)}
+    worked_in = {root for root in roots if not cwds or any(is_under(cwd + "/", root) for cwd in cwds)}
+    roots = worked_in | {root for root in roots if len(votes[root]) >= _MANY_FILES}
+    outer = {root for root in here if any(is_under(cwd + "/", root) for cwd in cwds)} | roots & {best}
+    return {root for root in roots if "worktree" in root or not any(is_under(root, each) for each in outer)}
 
 
 def named_checkout(folder: Path) -> Checkout:

@@ -18,6 +18,7 @@ _ASCII = bytes(range(128))
 _HASH_PREFIX = re.compile(rb" ([0-9a-f]{7})[0-9a-f]")
 _ISSUE_NUMBER = re.compile(rb"#\d+")
 _FLAG = re.compile(rb"--[A-Za-z]+")
+_AFTER_AN_ESCAPE = re.compile(rb"\\[nt](\w{3,})")
 _PAIR_FACTOR = 0x9E3779B1
 _MASK = 0xFFFFFFFF
 
@@ -56,6 +57,7 @@ def postings(numbers: Sequence[int], texts: Sequence[bytes]) -> "NDArray[np.uint
         words += spaced.split()
         words += _HASH_PREFIX.findall(spaced)
         words += _marked(text)
+        words += _spaced(b" ".join(_AFTER_AN_ESCAPE.findall(text))).split()
         n_words.append(len(words) - before)
         others.append(b"" if text.isascii() else text.translate(None, _ASCII))
     owners = np.array(numbers, np.uint64)

@@ -2,19 +2,22 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
+from compactaudit.matching.paths import is_under
 from compactaudit.transcript.locate import config_folders, encoded
 
 _FILES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "DECISIONS.md")
 _FOLDERS = (".claude/rules", ".claude/plans", "docs/adr", "docs/decisions")
 _NOTE_PATH = re.compile(
     rf"(?:^|/)(?:(?:{'|'.join(map(re.escape, _FILES))})$|(?:{'|'.join(map(re.escape, _FOLDERS))})/)"
-    r"|/\.claude/projects/[^/]+/memory/|^(?:/root|(?:[A-Z]:)?/(?:home|Users)/[^/]+)/\.agents/(?!sessions/|\.state/)"
+    r"|/projects/(?:[A-Z]-)?-[^/]+/memory/|^(?:/root|(?:[A-Z]:)?/(?:home|Users)/[^/]+)/\.agents/(?!sessions/|\.state/)"
 )
+_IMPORT = re.compile(r"(?<!\S)@([\w~./-]{1,200}\.(?:md|txt))\b")
+_DEEPEST_IMPORT = 4
 _NEVER_NOTES = re.compile(r"^sessions/|(?:^|/)(?:\.git|\.state|\.specstory|\.obsidian|\.trash|node_modules)/")
 
 PATH_PATTERNS = (*(f"*{name}" for name in _FILES), *(f"*{folder}/*" for folder in _FOLDERS))
@@ -36,6 +39,28 @@ def project_places(folders: Iterable[Path]) -> Iterator[Path]:
     """The notes that may stand in a project's folders."""
     for folder in folders:
         yield from (folder / name for name in (*_FILES, ".claude/CLAUDE.md", *_FOLDERS))
+
+
+def nested_places(files: Iterable[str], roots: Sequence[str]) -> Iterator[Path]:
+    """The instruction files that may stand between a project's top and the files that the session touched."""
+    folders = {folder for file in files if any(is_under(file, root) for root in roots) for folder in Path(file).parents}
+    yield from (
+        folder / name
+        for folder in sorted(folders)
+        for name in _FILES[:3]
+        if any(is_under(folder.as_posix(), root) for root in roots)
+    )
+
+
+def with_imports(places: Iterable[Path], depth: int = _DEEPEST_IMPORT) -> Iterator[Path]:
+    """Each place, and the files that an instruction file among them takes in with `@path`."""
+    for place in places:
+        yield place
+        if depth and (depth < _DEEPEST_IMPORT or place.name in _FILES[:3]) and os.path.isfile(place):
+            with suppress(OSError), place.open(encoding="utf-8", errors="replace") as file:
+                named = dict.fromkeys(_IMPORT.findall(file.read(1 << 18)))
+                imported = [place.parent / os.path.expanduser(name) for name in named]
+                yield from with_imports(filter(os.path.isfile, imported), depth - 1)
 
 
 def own_places(transcript: Path, projects: Iterable[str]) -> Iterator[Path]:
