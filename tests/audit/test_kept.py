@@ -35,6 +35,7 @@ HASH = "3f2a9c1d8e7b6a5f4c3d2e1f0a9b8c7d6e5f4a3b"
         ("src/cart.py", "- **src/cart.py**", "verbatim"),
         ("src/cart.py", "See [src/cart.py](x).", "verbatim"),
         ("src/cart.py", "<file>src/cart.py</file>", "verbatim"),
+        ("src/cart.py", "ファイルsrc/cart.pyを変更", "verbatim"),
         ("src/cart.py", "Read @src/cart.py.", "verbatim"),
         ("app/[slug]/page.tsx", "Changed [slug]/page.tsx.", "reworded"),
         ("cart.py", "Changed src/cart.py.", "verbatim"),

@@ -38,6 +38,7 @@ HASH = "3f2a9c1d8e7b6a5f4c3d2e1f0a9b8c7d6e5f4a3b"
         ("Test with `-race`.", "-race", "flag"),
         ("That was commit 4817305.", "4817305", "commit"),
         ("It needs Python 3.12.", "3.12", "version"),
+        ("It is under db/migrations, not in the docs/examples.", "db/migrations", "path"),
         ("请把retry_budget改成三。", "retry_budget", "identifier"),
         ("src/cart/totals.pyを見てください。", "src/cart/totals.py", "path"),
         ("retry_budget을 바꿔 주세요.", "retry_budget", "identifier"),

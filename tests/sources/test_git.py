@@ -174,8 +174,6 @@ def test_a_tools_checkpoint_branch_is_not_evidence(scene):
     scene.repo.git("switch", "-qc", "entire/3f2a9c1")
     scene.repo.commit({"a.py": CODE}, "Asked about retry_budget")
     scene.repo.git("switch", "-q", "main")
-    # Such tools write with plumbing, which leaves nothing in the reflog of HEAD.
-    scene.repo.git("reflog", "expire", "--expire=all", "HEAD")
     assert scene.fate("retry_budget") == "nowhere"
 
 

@@ -39,10 +39,10 @@ def test_a_subfolder_leads_to_its_repository(scene):
     assert asked(scene) == EXPECTED
 
 
-def test_the_repository_of_a_touched_file_is_searched_too(scene):
-    other = Repo(scene.repo.path / "vendor" / "library")
-    other.commit(CODE)
-    scene.chat.read("vendor/library/src/retry.py", "...")
+@pytest.mark.parametrize("folder", ["vendor/library", "../library"])
+def test_the_repository_of_a_touched_file_is_searched_too(scene, folder):
+    Repo(scene.repo.path / folder).commit(CODE)
+    scene.chat.read(f"{folder}/src/retry.py", "...")
     assert asked(scene) == EXPECTED
 
 

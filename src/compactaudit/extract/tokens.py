@@ -185,7 +185,10 @@ def _is_path(text: str, parts: list[str], quoted: bool) -> bool:
         or is_file_name(text)
         or text[0] == "."
         or (text[-1] == "/" and len(text) > 3)
-        or (parts[0] in SOURCE_FOLDERS and parts[-1] not in SOURCE_FOLDERS)
+        or (
+            parts[0] in SOURCE_FOLDERS
+            and (parts[-1] not in SOURCE_FOLDERS or parts[0] in ("app", "db", "public", "src"))
+        )
     )
 
 

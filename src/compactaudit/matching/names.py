@@ -16,7 +16,7 @@ NUMBERED = re.compile(r"(?i)(?:[\w.-]+/[\w.-]+#|(?:pr|issue|mr|pull request) ?#?
 _HEX_RUN = re.compile(r"[0-9a-f]+")
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _PATH_BEFORE = re.compile(r"(?:[/\\]+[\w.@~+<>{}$*\[\]-]+)*")
-_MARKUP = re.compile(r"^(?:<\w+>(?=[\w.])|[*\[@<{+]+(?=[\w./]))")
+_MARKUP = re.compile(r"^(?:<\w+>(?=[\w.])|[*\[@<{+]+(?=[\w./])|\w*[^\x00-\u0dff](?=[A-Za-z.]))")
 _OWNER_BEFORE = re.compile(r"(?:\.|::|>-|#)(\w+)")
 """Matched against reversed text, as `_PATH_BEFORE` is."""
 _DEFINES_A_FLAG = re.compile(r"(?:flag|option|arg|long)[^\n]*$")

@@ -15,8 +15,8 @@ DROPPED_FATES = (Fate.GIT, Fate.NOTES, Fate.UNCHECKED, Fate.DISK, Fate.NOWHERE)
 _MOST_REASONS = 3
 _FEW_LOSSES = 10
 _NOT_COVERED = (
-    "The user wrote in a language that the statement detector does not cover, so lost rules and decisions may be "
-    "missing from this report. Check one with: compactaudit trace TEXT"
+    "The user wrote in a language that the statement detector does not cover. It reads only English, so lost rules and "
+    "decisions may be missing from this report. Check one with: compactaudit trace TEXT"
 )
 
 

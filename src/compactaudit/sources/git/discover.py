@@ -46,6 +46,8 @@ class Discovery:
         self.repositories: list[Repository] = []
         self.doubt: str | None = None
         self._activity, self._opened, self._progress = activity, opened, progress
+        # A repository made in a temporary folder is an experiment, unless the project itself is in one.
+        self._is_temporary = is_scratch(next(iter(activity.cwds), ""), ())
         self._files = [path for path in activity.files if not is_scratch(path, activity.cwds)]
         self._hashes = [made.hash for made in activity.commits] + [n.text for n in names if n.kind is Kind.COMMIT]
         self._named = [n.text for n in names if n.kind is Kind.PATH and len(n.full) > 1]
@@ -65,7 +67,8 @@ class Discovery:
     def search(self) -> None:
         """Search the repositories of the session's folders and files."""
         cwds = [cwd for cwd in self._activity.cwds if not is_scratch(cwd, self._activity.cwds)]
-        folders = dict.fromkeys(path.rpartition("/")[0] for path in self._files if not is_note_path(path))
+        files = self._activity.files if self._is_temporary else self._files
+        folders = dict.fromkeys(path.rpartition("/")[0] for path in files if not is_note_path(path))
         try:
             for folder in [*cwds, *folders]:
                 if _exists(folder) and (checkout := find_checkout(Path(folder))) and not self._has(checkout):

@@ -76,7 +76,11 @@ def _tips(git: Git) -> bytes:
     everything = [*(f"--exclude={pattern}" for pattern in _TRANSCRIPT_BRANCHES), "--all"]
     refs = git.run("rev-list", "--ignore-missing", "--no-walk=unsorted", *everything)
     logged = git.run("rev-list", "--ignore-missing", "--walk-reflogs", *everything, tolerant=True) if refs else b""
-    return b"".join(sorted(set((refs + logged).splitlines(keepends=True))))
+    # Someone who has checked a branch of transcripts out leaves its commits in HEAD and its reflog.
+    theirs = [f"--glob={pattern}" for pattern in _TRANSCRIPT_BRANCHES]
+    ours = ["--exclude=entire/*", "--branches", "--exclude=*/entire/*", "--remotes", "--tags"]
+    left_out = git.run("rev-list", "--ignore-missing", *theirs, "--not", *ours, tolerant=True) if refs else b""
+    return as_lines(sorted(set((refs + logged).split()) - set(left_out.split())))
 
 
 def _reachable(git: Git, tips: bytes, but_not: bytes) -> list[bytes]:
