@@ -8,7 +8,7 @@ from ahocorasick_rs import AhoCorasick
 
 from compactaudit.lazy import lazy
 from compactaudit.matching.sentences.cues import any_of
-from compactaudit.matching.words import name_parts
+from compactaudit.matching.sentences.terms import word_parts
 
 _HUMP = lazy(r"[A-Z](?<=[A-Za-z\d].)")
 _LIST_NUMBER = lazy(r"^\d{1,2}[.)] ")
@@ -41,7 +41,7 @@ _compiled = cache(any_of)
 def plain(text: str) -> str:
     """A text as the cues expect it."""
     if _HUMP.search(text):
-        text = _MIXED_CASE.sub(lambda word: "_".join(name_parts(word[0])), text)
+        text = _MIXED_CASE.sub(lambda word: "_".join(word_parts(word[0])), text)
     text = text.lower().replace("’", "'").replace("**", "")
     text = _LIST_NUMBER.sub("", text) if text[:1].isdigit() else text
     finder, idioms = _idioms()

@@ -18,6 +18,7 @@ _PRONOUN_OBJECT = lazy(
 _LIST_JOINS = (",", " and")
 _LONGEST_LIST_ENTRY = 2
 _LONGEST_SENTENCE = 200
+_FORBIDDEN_SUBJECT = lazy(r" ?(?:\S+ ){1,2}(?:must|should|may|are) (?:not|never) ")
 _FORBIDDING_TITLE = lazy(
     r"\W*(?:things to |what to )?(?:never|do not|don't|avoid)(?: do)?(?: these| this| the following)?\W*"
 )
@@ -136,6 +137,8 @@ def _belong_together(earlier: str, join: str, later: str) -> bool:
     if verdicts[1] and (not _scope(later, verdicts[1]).terms or re.match(r" ?(?:it|that|they)\b", later)):
         return True
     if verdicts[0] and not verdicts[1] and not _scope(earlier, verdicts[0]).terms:
+        return True
+    if join in _LIST_JOINS and len(earlier.split()) == 1 and _FORBIDDEN_SUBJECT.match(later):
         return True
     if join not in _LIST_JOINS or cues.NEGATION.search(later) or re.search(r"\b(?:use|always|instead|only)\b", later):
         return False

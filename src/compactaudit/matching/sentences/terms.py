@@ -51,6 +51,9 @@ _SAME_WORD = {
     "hidden": "hide",
     "began": "begin",
 }
+_PRODUCT = re.compile(
+    r"\b[A-Z][a-z]+(?:DB|JS|MQ|S?QL)\b|\b(?:WebSockets?|(?:Java|Type)Script|Git(?:Hub|Lab)|FastAPI)\b"
+)
 _SUFFIX = re.compile(
     r"(?<=\w{3})(?:i[sz]ations?|ations?|(?<=[st])ions?|ings?|ies|ied|ed|es|(?<![su])s)$|(?<=\w{5})(?:ments?|ly)$"
     r"|(?<=^(?:pr|id|db))s$"
@@ -82,7 +85,12 @@ def stems_of(term: str) -> tuple[str, ...]:
 @lru_cache(maxsize=1 << 16)
 def word_terms(word: str) -> tuple[str, ...]:
     """The terms of a run of characters without spaces. A script without spaces gives pairs of characters."""
-    return sum(map(_part_terms, name_parts(word[:300])), ())
+    return sum(map(_part_terms, word_parts(word[:300])), ())
+
+
+def word_parts(word: str) -> list[str]:
+    """The words of a name. A product's stays whole, so that "WebSockets" is "websockets"."""
+    return name_parts(word if word.islower() else _PRODUCT.sub(lambda product: product[0].lower(), word))
 
 
 @lru_cache(maxsize=1 << 14)
