@@ -138,7 +138,7 @@ def _belong_together(earlier: str, join: str, later: str) -> bool:
         return True
     if verdicts[0] and not verdicts[1] and not _scope(earlier, verdicts[0]).terms:
         return True
-    if join in _LIST_JOINS and len(earlier.split()) == 1 and _FORBIDDEN_SUBJECT.match(later):
+    if join in _LIST_JOINS and len(earlier.lstrip("-* ").split()) == 1 and _FORBIDDEN_SUBJECT.match(later):
         return True
     if join not in _LIST_JOINS or cues.NEGATION.search(later) or re.search(r"\b(?:use|always|instead|only)\b", later):
         return False
