@@ -103,6 +103,11 @@ class Name:
         return parts[-2] if len(parts) > 1 and parts[-1] else ""
 
     @cached_property
+    def is_located_file(self) -> bool:
+        """Whether it is a file of the project whose whole path is known."""
+        return "." in self.core and len(self.full) > len(parts_of(self.text))
+
+    @cached_property
     def stands_apart(self) -> bool:
         """Whether `core` can hold the name without its owner just before it, as in a definition.
 

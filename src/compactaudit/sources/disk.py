@@ -15,7 +15,7 @@ from compactaudit.sources.query import Wanted
 from compactaudit.sources.scan import Scan
 from compactaudit.transcript.activity import Action, Activity, FileEvent
 
-_LINE_NUMBER = re.compile(rb"\n[ 0-9]*+(?<=[0-9])(?:\xe2\x86\x92|\t)")
+_LINE_NUMBER = re.compile(rb"\n *\d+(?:\xe2\x86\x92|\t)")
 _STORED_OUTPUT = re.compile(r"/tool-results/|/tasks/\w+\.output$")
 _STARTS_AFRESH = (Action.READ, Action.WRITE, Action.DELETE)
 _MOST_FILES_FOR_A_STATEMENT = 4

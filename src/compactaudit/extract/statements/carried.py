@@ -73,13 +73,7 @@ def _judge(text: str, unit: Unit, quoted: bool, scorer: Scorer) -> Plain | None:
         if not by_user or listed or reported:
             return plain
         # A summary lists the user's passing requests too, so the model has its say, as it does on the user's own words.
-        [sentence] = describe(
-            [
-                Message(
-                    Block(0, Speaker.USER, Channel.PROSE, text),
-                    [unit._replace(text=text, shape=Shape.PARAGRAPH, heading="", lead="")],
-                )
-            ]
-        )
+        alone = unit._replace(text=text, shape=Shape.PARAGRAPH, heading="", lead="")
+        [sentence] = describe([Message(Block(0, Speaker.USER, Channel.PROSE, text), [alone])])
         return plain._replace(weight=scorer.least_weight(plain, sentence))
     return Plain(reported, 0.7) if reported else Plain(listed, 0.5) if listed else None

@@ -58,7 +58,7 @@ class Repositories:
         """Do some work with the histories. If an index turns out unusable, do it again with a new one."""
         try:
             return work()
-        except (sqlite3.Error, FileNotFoundError):
+        except (sqlite3.Error, UnicodeDecodeError, FileNotFoundError):
             self.close()
         for file in self._used:
             for ending in ("", "-wal", "-shm", "-lock"):

@@ -131,9 +131,7 @@ class GitSearch:
             return None
         reach = Reach.NEAR if doc.id in self._near else Reach.EXACT
         # A file whose whole path is known has been looked for under that path, and any other is another file.
-        in_path = isinstance(wanted, Name) and not (
-            "." in wanted.core and len(wanted.full) > len(parts_of(wanted.text))
-        )
+        in_path = isinstance(wanted, Name) and not wanted.is_located_file
         for haystack in [text, Haystack(doc.path)] if doc.path and in_path else [text]:
             if match := wanted.find(haystack, reach):
                 return haystack.excerpt(match), match.exact

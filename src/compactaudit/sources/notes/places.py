@@ -10,7 +10,8 @@ from pathlib import Path
 from compactaudit.matching.paths import is_under
 from compactaudit.transcript.locate import config_folders, encoded
 
-_FILES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "DECISIONS.md")
+INSTRUCTION_FILES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")
+_FILES = (*INSTRUCTION_FILES, "DECISIONS.md")
 _FOLDERS = (".claude/rules", ".claude/plans", "docs/adr", "docs/decisions")
 _NOTE_PATH = re.compile(
     rf"(?:^|/)(?:(?:{'|'.join(map(re.escape, _FILES))})$|(?:{'|'.join(map(re.escape, _FOLDERS))})/)"
@@ -44,19 +45,16 @@ def project_places(folders: Iterable[Path]) -> Iterator[Path]:
 def nested_places(files: Iterable[str], roots: Sequence[str]) -> Iterator[Path]:
     """The instruction files that may stand between a project's top and the files that the session touched."""
     folders = {folder for file in files if any(is_under(file, root) for root in roots) for folder in Path(file).parents}
-    yield from (
-        folder / name
-        for folder in sorted(folders)
-        for name in _FILES[:3]
-        if any(is_under(folder.as_posix(), root) for root in roots)
-    )
+    for folder in sorted(folders):
+        if any(is_under(folder.as_posix(), root) for root in roots):
+            yield from (folder / name for name in INSTRUCTION_FILES)
 
 
 def with_imports(places: Iterable[Path], depth: int = _DEEPEST_IMPORT) -> Iterator[Path]:
     """Each place, and the files that an instruction file among them takes in with `@path`."""
     for place in places:
         yield place
-        if depth and (depth < _DEEPEST_IMPORT or place.name in _FILES[:3]) and os.path.isfile(place):
+        if depth and (depth < _DEEPEST_IMPORT or place.name in INSTRUCTION_FILES) and os.path.isfile(place):
             with suppress(OSError), place.open(encoding="utf-8", errors="replace") as file:
                 named = dict.fromkeys(_IMPORT.findall(file.read(1 << 18)))
                 imported = [place.parent / os.path.expanduser(name) for name in named]
@@ -71,7 +69,7 @@ def own_places(transcript: Path, projects: Iterable[str]) -> Iterator[Path]:
         yield from (config / name for name in ("CLAUDE.md", "rules", "plans"))
         yield from (config / "projects" / encoded(project) / "memory" for project in projects)
     for project in filter(os.path.isdir, projects):
-        yield from (above / name for above in Path(project).parents for name in _FILES[:3])
+        yield from (above / name for above in Path(project).parents for name in INSTRUCTION_FILES)
     yield Path(os.environ.get("RECEIPTS_WIKI_HOME") or Path.home() / ".agents")
 
 
