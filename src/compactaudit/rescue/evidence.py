@@ -13,6 +13,7 @@ from compactaudit.errors import SourceError, TranscriptError
 from compactaudit.rescue.quotes import Quote, holds, words_of
 from compactaudit.safety import clean, one_line
 from compactaudit.sources.git.runner import Git
+from compactaudit.sources.notes.places import wiki_home
 from compactaudit.transcript.blocks import blocks_by_line
 from compactaudit.transcript.locate import find_session
 from compactaudit.transcript.types import Block
@@ -80,7 +81,7 @@ class Project:
 
 
 def _holds_notes_alone(checkout: Checkout) -> bool:
-    home = Path(os.path.realpath(os.path.expanduser(os.environ.get("RECEIPTS_WIKI_HOME") or "~/.agents")))
+    home = Path(os.path.realpath(os.path.expanduser(wiki_home())))
     return checkout.root == home or (checkout.main_root / "memory" / "MEMORY.md").exists()
 
 

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from compactaudit.extract.statements.cues import tokens_of
 from compactaudit.extract.statements.plain import Plain
-from compactaudit.extract.statements.types import Shape, Unit
+from compactaudit.extract.statements.types import Unit
 from compactaudit.lazy import lazy
 from compactaudit.model import Kind
 
@@ -22,8 +22,8 @@ _ORDERED = lazy(
 
 def listed(unit: Unit, by_user: bool) -> Plain | None:
     """What an entry is, whatever its own words, when it stands under a title such as "Out of scope"."""
-    if unit.opens_line and unit.shape in (Shape.BULLET, Shape.NUMBERED) and not unit.text.endswith(("?", ":")):
-        return _under(unit.lead or unit.heading, by_user)
+    if (title := unit.list_title) and not unit.text.endswith(("?", ":")):
+        return _under(title, by_user)
     return None
 
 

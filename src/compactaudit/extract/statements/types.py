@@ -50,6 +50,12 @@ class Unit(NamedTuple):
     marker: str
     """Its list number or letter."""
 
+    @property
+    def list_title(self) -> str:
+        """The words over the list that it opens an entry of. Empty for any other unit."""
+        is_entry = self.opens_line and self.shape in (Shape.BULLET, Shape.NUMBERED)
+        return (self.lead or self.heading) if is_entry else ""
+
 
 class Message(NamedTuple):
     """A block of prose, cut into units."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from compactaudit.extract.statements.features import Described
-from compactaudit.extract.statements.types import MAX_LENGTH, Message, Shape, Statement, Unit
+from compactaudit.extract.statements.types import MAX_LENGTH, Message, Statement, Unit
 from compactaudit.lazy import lazy
 from compactaudit.matching.sentences.terms import terms_of
 from compactaudit.model import Kind, Speaker
@@ -54,8 +54,7 @@ def find_unfinished(
 
 
 def _is_listed(unit: Unit) -> bool:
-    is_entry = unit.opens_line and unit.shape in (Shape.BULLET, Shape.NUMBERED)
-    return is_entry and bool(_LEFT_TO_DO.fullmatch(unit.lead or unit.heading))
+    return bool((title := unit.list_title) and _LEFT_TO_DO.fullmatch(title))
 
 
 def _defers(sentence: Described) -> bool:

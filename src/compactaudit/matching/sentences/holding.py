@@ -84,8 +84,10 @@ def _regions(said: Wording, haystack: Haystack, share: float) -> list[tuple[int,
     firsts = sorted(block for block, count in n_near.items() if count >= n_needed)
     if (n_needed > 0 and not firsts) or not all(fact.is_in(haystack) for fact in said.asked_facts if fact.kind):
         return []
-    regions: list[tuple[int, int]] = [] if n_needed > 0 else [(0, len(text))]
-    for first in firsts if n_needed > 0 else ():
+    if n_needed <= 0:
+        return [(0, len(text))]
+    regions: list[tuple[int, int]] = []
+    for first in firsts:
         start, end = _paragraph_start(text, max(first, 0) * size), text.find("\n", (first + 2) * size)
         if regions and start <= regions[-1][1]:
             start = regions.pop()[0]

@@ -70,7 +70,12 @@ def own_places(transcript: Path, projects: Iterable[str]) -> Iterator[Path]:
         yield from (config / "projects" / encoded(project) / "memory" for project in projects)
     for project in filter(os.path.isdir, projects):
         yield from (above / name for above in Path(project).parents for name in INSTRUCTION_FILES)
-    yield Path(os.environ.get("RECEIPTS_WIKI_HOME") or Path.home() / ".agents")
+    yield wiki_home()
+
+
+def wiki_home() -> Path:
+    """Where receipts-wiki keeps this user's notes."""
+    return Path(os.environ.get("RECEIPTS_WIKI_HOME") or Path.home() / ".agents")
 
 
 def files_in(place: Path, unreadable: list[str]) -> Iterator[str]:
