@@ -46,6 +46,9 @@ class Marker:
         if self.summary or not self.boundary:
             return False
         linked = summary.get("parentUuid") in (self.boundary.get("uuid", ""), *self.preserved_uuids)
+        kept = as_dict(self.metadata.get("preservedMessages") or self.metadata.get("preservedSegment"))
+        # Attachments can lie between the two, and the summary's parent is then the last of them.
+        linked = linked or summary.get("uuid", "") == kept.get("anchorUuid")
         near = position - self.position <= 3 + len(self.preserved_uuids)
         return linked or near or bool(summary.get("summarizeMetadata"))
 
