@@ -1,0 +1,42 @@
+"""The packet that a reviewing model reads: the task, the numbered prose and the summary, all masked."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from compactaudit.extract.pastes import split_pastes
+from compactaudit.model import Speaker
+from compactaudit.safety import clean, one_line
+from compactaudit.transcript.types import Block, Channel, Stretch
+
+_PASTE_OPENING = 600
+_QUESTION_LENGTH = 300
+
+
+def write_packet(stretch: Stretch) -> str:
+    """The packet for one compaction."""
+    parts = [
+        Path(__file__).with_name("task.txt").read_text(encoding="utf-8").strip(),
+        "===== THE CONVERSATION =====",
+        *_messages(stretch.before),
+        "===== THE SUMMARY =====",
+        clean(stretch.summary),
+    ]
+    if preserved := [str(block.line) for block in stretch.preserved if _is_spoken(block)]:
+        parts += ["===== PRESERVED WORD FOR WORD =====", f"The messages on lines {', '.join(preserved)}."]
+    return "\n\n".join(parts) + "\n"
+
+
+def _is_spoken(block: Block) -> bool:
+    return block.channel in (Channel.PROSE, Channel.CHOICE) and block.speaker in (Speaker.USER, Speaker.ASSISTANT)
+
+
+def _messages(blocks: Iterable[Block]) -> Iterator[str]:
+    for block in filter(_is_spoken, blocks):
+        text = clean(block.text)
+        if block.speaker is Speaker.USER:
+            text = "".join(
+                f"{part[:_PASTE_OPENING]}\n[the rest of a long paste]\n" if is_paste else part
+                for part, is_paste in split_pastes(text)
+            )
+        asked = f", answering “{one_line(clean(block.question), _QUESTION_LENGTH)}”" if block.question else ""
+        yield f"[line {block.line}, {block.speaker}{asked}]\n{text}"
