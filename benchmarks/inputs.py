@@ -10,8 +10,8 @@ from pathlib import Path
 from zlib import crc32
 
 from benchmarks import project, transcripts
+from compactaudit.agents.sessions import describe
 from compactaudit.errors import CompactAuditError
-from compactaudit.transcript.listing import describe
 
 _MB = 1_000_000
 _N_COMMITS = 3_000

@@ -23,7 +23,7 @@ _HISTORY = (SESSIONS_START - timedelta(days=700), SESSIONS_START + timedelta(day
 @cache
 def words() -> list[str]:
     """The project's vocabulary."""
-    english = files("compactaudit.matching").joinpath("english.txt").read_text(encoding="ascii").split()
+    english = files("compactaudit.text").joinpath("english.txt").read_text(encoding="ascii").split()
     return Random(0).sample([word for word in english if 4 <= len(word) <= 8 and word.isalpha()], _N_WORDS)
 
 

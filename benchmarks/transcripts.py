@@ -11,8 +11,8 @@ from uuid import UUID
 import orjson
 
 from benchmarks.project import IN_NOTES, SESSIONS_START, UNWRITTEN, file_of, function, name, words
-from compactaudit.transcript.boundaries import is_summary
-from compactaudit.transcript.lines import Lines
+from compactaudit.agents.claude_code.boundaries import is_summary
+from compactaudit.agents.lines import Lines
 
 # The weights are set so that 2 MB holds about as many names and statements as it does in real sessions.
 _REQUESTS = {

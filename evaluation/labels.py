@@ -9,9 +9,9 @@ from typing import NamedTuple
 import orjson
 
 from compactaudit.errors import CompactAuditError
-from compactaudit.matching.names import canonical
-from compactaudit.matching.paths import ends_with, parts_of
 from compactaudit.model import CHOICE_KINDS, Family, Item, Kind
+from compactaudit.names.matching import canonical
+from compactaudit.text.paths import ends_with, parts_of
 
 HELD_OUT = frozenset({*(f"entire-{number:02}.jsonl" for number in range(2, 15, 2)), "tango-02.jsonl", "invented.txt"})
 """No model is trained on these files, and their misses are listed only on request."""

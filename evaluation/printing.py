@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from compactaudit.safety import clean, one_line
+from compactaudit.text.masking import clean
+from compactaudit.text.plain import one_line
 from evaluation.labels import HELD_OUT
 from evaluation.scores import Figure, Trial, share_of, wilson
 

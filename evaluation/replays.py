@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from compactaudit.agents.sessions import open_transcript
 from compactaudit.replay.policies import Policy, Rules
 from compactaudit.replay.pruning import prune
-from compactaudit.transcript.reader import Transcript
 from evaluation.labels import Labelled, words_of
 from evaluation.scores import Figure, Trial
 
@@ -17,8 +17,8 @@ def replay_trials(path: Path, labels: Sequence[Labelled]) -> Iterator[Trial]:
 
     A policy only cuts, so it keeps a statement when what is left of the statement's own line has all its words.
     """
-    [stretch] = Transcript(path).stretches(1)
-    left = {pruning.rules.policy: pruning.left for pruning in prune(stretch, [Rules(policy) for policy in Policy])}
+    [sides] = open_transcript(path).sides(1)
+    left = {pruning.rules.policy: pruning.left for pruning in prune(sides, [Rules(policy) for policy in Policy])}
     for label in labels:
         if label.kind == "name":
             continue

@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from compactaudit.audit import audit_file
-from compactaudit.matching.sentences import Passages, Sentence, compare
+from compactaudit.audit.pipeline import audit_file
 from compactaudit.model import CHOICE_KINDS, Audit, Item, Kind, Options
+from compactaudit.statements.matching import Passages, Sentence, compare
 from evaluation.labels import Labelled, is_same_statement, item_for
 from evaluation.planting import planted
 from evaluation.scores import Figure, Trial

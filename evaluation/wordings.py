@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from compactaudit.extract.statements import Statement, find_statements
-from compactaudit.matching.sentences import Passages, Sentence, compare
+from compactaudit.conversation.types import Block, Channel
 from compactaudit.model import CHOICE_KINDS, Speaker
-from compactaudit.transcript.types import Block, Channel
+from compactaudit.statements.finding import Statement, find_statements
+from compactaudit.statements.matching import Passages, Sentence, compare
 from evaluation.invented import Invented, read_invented, summary_with
 from evaluation.scores import Figure, Trial
 

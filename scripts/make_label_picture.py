@@ -5,12 +5,12 @@ import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from compactaudit.audit import audit_file
+from compactaudit.audit.pipeline import audit_file
+from compactaudit.demo.sample import unpack
 from compactaudit.labelling.screen.app import LabelApp
 from compactaudit.labelling.store import Store
 from compactaudit.labelling.worklist import Worklist
 from compactaudit.model import Family
-from compactaudit.sample import unpack
 
 _PICTURE = Path(__file__).parent.parent / "docs" / "images" / "label.svg"
 _LEAST_LABELLED = 3

@@ -10,8 +10,9 @@ from rich.console import Console, RenderableType
 from rich.segment import Segment
 
 from compactaudit.cli.terminal import WIDTH
-from compactaudit.report import Format, render
-from compactaudit.sample import audit_sample
+from compactaudit.demo.sample import audit_sample
+from compactaudit.render.formats import Format
+from compactaudit.report import render
 
 ROOT = Path(__file__).parent.parent
 

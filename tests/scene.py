@@ -3,7 +3,7 @@
 import os
 from datetime import timedelta
 
-from compactaudit.audit import audit_file
+from compactaudit.audit.pipeline import audit_file
 from compactaudit.model import Family, Options
 from tests.builders import BEFORE, START, Chat, Repo
 

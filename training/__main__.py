@@ -6,8 +6,8 @@ from pathlib import Path
 import orjson
 
 from compactaudit.errors import CompactAuditError
-from compactaudit.extract.statements.scorer import WEIGHTS_FILE
-from compactaudit.matching.sentences import likelihood
+from compactaudit.statements.finding.scorer import WEIGHTS_FILE
+from compactaudit.statements.matching import likelihood
 from training.comparison import APPROACHES, score, unseen
 from training.corpus import examples_in, read_conversations, read_sentences, written_examples
 from training.fitting import fit

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.feature_extraction import DictVectorizer
 
-from compactaudit.extract.statements import find_statements
-from compactaudit.extract.statements.features import Described
-from compactaudit.extract.statements.scorer import Scorer
 from compactaudit.model import CHOICE_KINDS, Share
+from compactaudit.statements.finding import find_statements
+from compactaudit.statements.finding.features import Described
+from compactaudit.statements.finding.scorer import Scorer
 from evaluation.labels import is_same_statement
 from training.corpus import FOLDS, Conversation, Example, examples_in
 from training.fitting import fit, is_statement

@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from compactaudit.agents.sessions import open_transcript
+from compactaudit.conversation.types import BeforeAfter, Block, Channel
 from compactaudit.errors import CompactAuditError, SourceError
-from compactaudit.extract.statements.features import Described, describe
-from compactaudit.extract.statements.units import messages_of
 from compactaudit.model import Kind, Speaker
-from compactaudit.safety import clean
 from compactaudit.sources.git.runner import Git
-from compactaudit.transcript.reader import Transcript
-from compactaudit.transcript.types import Block, Channel, Stretch
+from compactaudit.statements.finding.features import Described, describe
+from compactaudit.statements.finding.units import messages_of
+from compactaudit.text.masking import clean
 from evaluation.invented import read_invented
 
 HERE = Path(__file__).parent
@@ -60,8 +60,8 @@ def read_conversations(repositories: Sequence[Path]) -> list[Conversation]:
             rows[row["blob"]].append(row)
     conversations = []
     for blob, own in rows.items():
-        stretch = _first_stretch(_read_blob(blob, repositories))
-        blocks = _spoken(stretch)
+        sides = _first_sides(_read_blob(blob, repositories))
+        blocks = _spoken(sides)
         labels = [
             Label(
                 int(row["line"]),
@@ -73,7 +73,7 @@ def read_conversations(repositories: Sequence[Path]) -> list[Conversation]:
             )
             for row in own
         ]
-        conversations.append(Conversation(_masked(blocks), labels, clean(stretch.summary)))
+        conversations.append(Conversation(_masked(blocks), labels, clean(sides.summary)))
     return conversations
 
 
@@ -84,7 +84,7 @@ def read_sentences(repositories: Sequence[Path]) -> Iterator[list[Example]]:
             continue
         blob, *entries = row.split()
         marks = dict(entry.rsplit(":", 1) for entry in entries)
-        messages = messages_of(_masked(_spoken(_first_stretch(_read_blob(blob, repositories)))))
+        messages = messages_of(_masked(_spoken(_first_sides(_read_blob(blob, repositories)))))
         examples = []
         for sentence in describe(messages):
             line = messages[sentence.message].block.line
@@ -94,8 +94,8 @@ def read_sentences(repositories: Sequence[Path]) -> Iterator[list[Example]]:
         yield examples
 
 
-def _spoken(stretch: Stretch) -> list[Block]:
-    return [each for each in stretch.before if each.channel in _SPOKEN and each.speaker is not Speaker.SUMMARY]
+def _spoken(sides: BeforeAfter) -> list[Block]:
+    return [each for each in sides.before if each.channel in _SPOKEN and each.speaker is not Speaker.SUMMARY]
 
 
 def _masked(blocks: Sequence[Block]) -> list[Block]:
@@ -118,12 +118,12 @@ def _read_blob(blob: str, repositories: Sequence[Path]) -> bytes:
     )
 
 
-def _first_stretch(data: bytes) -> Stretch:
+def _first_sides(data: bytes) -> BeforeAfter:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "transcript.jsonl")
         path.write_bytes(data)
-        transcript = Transcript(path)
-        return next(transcript.stretches(1), None) or transcript.uncompacted()
+        transcript = open_transcript(path)
+        return next(transcript.sides(1), None) or transcript.live()
 
 
 def examples_in(conversation: Conversation) -> Iterator[Example]:

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from compactaudit.extract.statements.scorer import BIAS, SCALE, Weights
-from compactaudit.matching.words import FUNCTION_WORDS, is_everyday, word_set
 from compactaudit.model import Kind
+from compactaudit.statements.finding.scorer import BIAS, SCALE, Weights
+from compactaudit.text.words import FUNCTION_WORDS, is_everyday, word_set
 from training.corpus import Example
 
 Target = Callable[[Example], tuple[float, float]]

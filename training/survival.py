@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from sklearn.linear_model import LogisticRegression
 
-from compactaudit.matching.sentences import Passages, Sentence
-from compactaudit.matching.sentences.candidates import candidates
-from compactaudit.matching.sentences.likelihood import Features, features
-from compactaudit.matching.sentences.quotes import find_quote
 from compactaudit.model import Kind, Share
+from compactaudit.statements.matching import Passages, Sentence
+from compactaudit.statements.matching.candidates import candidates
+from compactaudit.statements.matching.likelihood import Features, features
+from compactaudit.statements.matching.quotes import find_quote
 from evaluation.invented import read_invented, summary_with
 from training.corpus import FOLDS, HERE, Conversation
 

@@ -10,6 +10,7 @@ from compactaudit.errors import CompactAuditError
 from compactaudit.version import __version__
 
 if TYPE_CHECKING:
+    from compactaudit.agents.sessions import list_sessions
     from compactaudit.api import audit_session, trace_session
     from compactaudit.model import (
         Audit,
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
         Survival,
         Tally,
     )
-    from compactaudit.transcript.locate import list_sessions
 
 __all__ = [
     "Audit",
@@ -55,7 +55,7 @@ __all__ = [
     "trace_session",
 ]
 
-_MODULE_OF = {"audit_session": "api", "trace_session": "api", "list_sessions": "transcript.locate"}
+_MODULE_OF = {"audit_session": "api", "trace_session": "api", "list_sessions": "agents.sessions"}
 
 if not TYPE_CHECKING:
 

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from pathlib import Path
 
-from compactaudit.audit import audit_file
+from compactaudit.agents.sessions import find_session
+from compactaudit.audit.pipeline import audit_file
 from compactaudit.labelling import apply_labels
 from compactaudit.model import Audit, Options, Progress, no_progress
-from compactaudit.transcript.locate import find_session
 
 
 def audit_session(
@@ -24,7 +24,7 @@ def audit_session(
     options = options or Options()
     path = find_session(session, compacted=options.summary is None)
     if parallel and options.compaction == "all":
-        from compactaudit.parallel import audit_in_parallel
+        from compactaudit.audit.parallel import audit_in_parallel
 
         return apply_labels(audit_in_parallel(path, options, progress), options)
     return apply_labels(audit_file(path, options, progress), options)
@@ -37,7 +37,7 @@ def trace_session(
 
     Each audit holds just that item, or none where it had not been said before that compaction.
     """
-    from compactaudit.trace import trace_text
+    from compactaudit.audit.trace import trace_text
 
     options = options or Options(compaction="all")
     audits = trace_text(text, find_session(session, compacted=options.summary is None), options, progress)

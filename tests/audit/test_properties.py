@@ -7,8 +7,9 @@ from random import Random
 
 import pytest
 
-from compactaudit import audit_session, parallel
-from compactaudit.audit import audit_file
+from compactaudit import audit_session
+from compactaudit.audit import parallel
+from compactaudit.audit.pipeline import audit_file
 from compactaudit.model import Family, Fate, KeptBy, Kind, Options, Scope
 from tests.builders import AFTER, BEFORE, Repo
 

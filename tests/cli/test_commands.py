@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import compactaudit
+from compactaudit.agents.claude_code.locate import encoded
 from compactaudit.cli import COMMANDS
-from compactaudit.transcript.locate import encoded
 
 ROOT = Path(__file__).parents[2]
 RULE = "Never deploy the billing service without my approval."

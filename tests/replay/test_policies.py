@@ -2,9 +2,9 @@
 
 import pytest
 
+from compactaudit.agents.sessions import open_transcript
 from compactaudit.replay.policies import CUT_TO, Policy, Rules
 from compactaudit.replay.pruning import prune
-from compactaudit.transcript.reader import Transcript
 from tests.builders import Chat
 
 RULE = "Never edit anything under db/migrations."
@@ -23,8 +23,8 @@ def pruned(chat, tmp_path):
     def pruned(policy, **settings):
         if not chat.records[-1].get("isCompactSummary"):
             chat.compact()
-        stretch = next(Transcript(chat.save(tmp_path / "s.jsonl")).stretches())
-        return prune(stretch, [Rules(policy, **settings)])[0]
+        sides = next(open_transcript(chat.save(tmp_path / "s.jsonl")).sides())
+        return prune(sides, [Rules(policy, **settings)])[0]
 
     return pruned
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from rich.console import Console
 
-from compactaudit.matching.ids import item_id
 from compactaudit.model import (
     Audit,
     Compaction,
@@ -24,6 +23,7 @@ from compactaudit.model import (
     Speaker,
     Survival,
 )
+from compactaudit.text.ids import item_id
 from tests.builders import AFTER, BEFORE, START
 
 COMMIT = "3f9a2c41d07be5566a1f0c9d8e7b6a5f4e3d2c1b"

@@ -12,8 +12,9 @@ from markdown_it import MarkdownIt
 
 from compactaudit.errors import CompactAuditError
 from compactaudit.model import Fate
-from compactaudit.report import Format, pick_format, render
-from compactaudit.report.tables import csv_cell
+from compactaudit.render.formats import Format, pick_format
+from compactaudit.render.tables import csv_cell
+from compactaudit.report import render
 from tests.report.made import COMMIT, HOSTILE, RULE, audit, full_audit, hostile_audit, item
 
 ROOT = Path(__file__).parents[2]

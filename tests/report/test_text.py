@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from compactaudit.model import Fate, Kind, Label, Share, Size
-from compactaudit.report.page import Document, bar
-from compactaudit.report.phrases import duration
-from compactaudit.report.sessions import render_sessions
+from compactaudit.render.page import Document, bar
+from compactaudit.render.phrases import duration
+from compactaudit.render.sessions import render_sessions
 from compactaudit.report.text import render_text
 from compactaudit.report.trace import render_trace
 from tests.report.made import RULE, audit, draw, full_audit, hostile_audit, item

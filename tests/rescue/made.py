@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from compactaudit.matching.ids import item_id
 from compactaudit.model import Audit, Compaction, Fate, Item, Kind, Scope, Session, Size, Speaker, Survival
+from compactaudit.text.ids import item_id
 
 
 def item(text, kind=Kind.RULE, line=1, speaker=Speaker.USER, survival=Survival.DROPPED, **more):

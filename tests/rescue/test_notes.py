@@ -12,7 +12,7 @@ from compactaudit.model import Kind, Label, Speaker
 from compactaudit.rescue.lint import lint
 from compactaudit.rescue.selection import for_notes
 from compactaudit.rescue.writing import Outcome, write_notes
-from compactaudit.safety import clean
+from compactaudit.text.masking import clean
 from tests.builders import Chat
 from tests.rescue.made import audit, item
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from compactaudit.sample import unpack
+from compactaudit.demo.sample import unpack
 from tests.builders import Chat, Repo
 
 

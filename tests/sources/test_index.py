@@ -9,9 +9,9 @@ from random import Random
 
 import pytest
 
-from compactaudit.audit import audit_file
-from compactaudit.folders import cache_folder
+from compactaudit.audit.pipeline import audit_file
 from compactaudit.model import Options
+from compactaudit.system.folders import cache_folder
 from tests.builders import AFTER, BEFORE
 
 NAMES = [f"cached_name_{number}" for number in range(12)]

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from compactaudit.transcript.locate import encoded
+from compactaudit.agents.claude_code.locate import encoded
 from tests.builders import AFTER, BEFORE, Repo
 
 TEXT = "Cap it with retry_budget.\n"

@@ -2,9 +2,9 @@
 
 from itertools import cycle
 
-from compactaudit.extract.statements import find_statements
+from compactaudit.conversation.types import Block, Channel
 from compactaudit.model import Speaker
-from compactaudit.transcript.types import Block, Channel
+from compactaudit.statements.finding import find_statements
 
 
 def blocks_of(*turns):

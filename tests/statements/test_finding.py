@@ -2,10 +2,10 @@
 
 import pytest
 
-from compactaudit.extract.pastes import split_pastes
-from compactaudit.extract.statements import covers_language, find_statements
+from compactaudit.conversation.types import Block, Channel, Task
 from compactaudit.model import Speaker
-from compactaudit.transcript.types import Block, Channel, Task
+from compactaudit.statements.finding import covers_language, find_statements
+from compactaudit.text.pastes import split_pastes
 from tests.statements.said import blocks_of, found_in, texts_of
 
 OPTIONS = """There are three ways to store the sessions:

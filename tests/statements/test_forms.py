@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from compactaudit.extract.statements import plain
-from compactaudit.matching.sentences import paraphrases
-from compactaudit.matching.sentences.terms import terms_of
+from compactaudit.statements.finding import plain
+from compactaudit.statements.matching import paraphrases
+from compactaudit.statements.matching.terms import terms_of
 
 
 @pytest.mark.parametrize("speaker", ["user", "user asking", "assistant"])

@@ -2,12 +2,12 @@
 
 import pytest
 
-from compactaudit.extract.statements import covers_language, find_statements
-from compactaudit.matching.haystack import Haystack
-from compactaudit.matching.names import Reach
-from compactaudit.matching.sentences import Passages, Sentence, compare
+from compactaudit.conversation.types import Block, Channel
 from compactaudit.model import Kind, Speaker
-from compactaudit.transcript.types import Block, Channel
+from compactaudit.names.matching import Reach
+from compactaudit.statements.finding import covers_language, find_statements
+from compactaudit.statements.matching import Passages, Sentence, compare
+from compactaudit.text.haystack import Haystack
 
 SIZE = 200_000
 """Work that is quadratic in this would not end."""

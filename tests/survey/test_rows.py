@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from compactaudit.sample import unpack
+from compactaudit.demo.sample import unpack
 from compactaudit.survey import run as running
 
 
@@ -98,13 +98,13 @@ def test_a_pipe_or_a_broken_link_is_skipped(survey, chat, folder):
 
 
 def test_a_file_that_trips_the_audit_costs_only_itself(run, chat, folder, monkeypatch):
-    def audit_stretches(stretches, transcript, *rest):
+    def audit_sides(all_sides, transcript, *rest):
         if transcript.session.id == "odd":
             raise KeyError("surprise")
-        return real(stretches, transcript, *rest)
+        return real(all_sides, transcript, *rest)
 
-    real = running.audit_stretches
-    monkeypatch.setattr(running, "audit_stretches", audit_stretches)
+    real = running.audit_sides
+    monkeypatch.setattr(running, "audit_sides", audit_sides)
     chat().save(folder / "good.jsonl")
     chat().save(folder / "odd.jsonl")
     result = run("survey", folder, "--format", "json")

@@ -18,7 +18,8 @@ from compactaudit.cli.options import (
 )
 from compactaudit.cli.terminal import emit, progress_bar, say, warn
 from compactaudit.model import Fate, Kind, Scope
-from compactaudit.report import Format, pick_format, render
+from compactaudit.render.formats import Format, pick_format
+from compactaudit.report import render
 
 
 def command(

@@ -13,11 +13,12 @@ import typer
 from compactaudit.api import audit_session
 from compactaudit.cli.options import CompactionOption, OutputOption, build_options
 from compactaudit.cli.terminal import emit, say, warn
+from compactaudit.demo.sample import audit_sample, unpack
 from compactaudit.errors import CompactAuditError
 from compactaudit.labelling import apply_labels
 from compactaudit.model import Scope
-from compactaudit.report import Format, pick_format, render
-from compactaudit.sample import audit_sample, unpack
+from compactaudit.render.formats import Format, pick_format
+from compactaudit.report import render
 
 _NEXT_STEPS = """
 That was an invented session. Next:

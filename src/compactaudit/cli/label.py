@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from compactaudit.agents.sessions import describe, find_session
 from compactaudit.api import audit_session
 from compactaudit.cli.options import (
     CompactionOption,
@@ -24,9 +25,7 @@ from compactaudit.labelling.spreadsheet import read_verdicts
 from compactaudit.labelling.store import Store
 from compactaudit.labelling.verdicts import Verdict, parse_assignment, store_verdicts
 from compactaudit.model import Audit, Options, Scope
-from compactaudit.report.phrases import counted
-from compactaudit.transcript.listing import describe
-from compactaudit.transcript.locate import find_session
+from compactaudit.render.phrases import counted
 
 
 def command(

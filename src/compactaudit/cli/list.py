@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
+from compactaudit.agents.sessions import list_sessions
 from compactaudit.cli.terminal import emit
-from compactaudit.report.sessions import render_sessions
-from compactaudit.transcript.locate import list_sessions
+from compactaudit.render.sessions import render_sessions
 
 
 def command(

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from compactaudit.agents.sessions import find_session
 from compactaudit.cli.options import (
     CompactionOption,
     NotesOption,
@@ -20,12 +21,11 @@ from compactaudit.cli.options import (
 from compactaudit.cli.terminal import emit, progress_bar, say, warn
 from compactaudit.errors import CompactAuditError
 from compactaudit.model import Scope
+from compactaudit.render.formats import Format, pick_format
 from compactaudit.replay.costs import Prices
 from compactaudit.replay.policies import Policy, Rules
 from compactaudit.replay.pruning import Replay, replay_file
 from compactaudit.replay.report import render_json, render_text
-from compactaudit.report import Format, pick_format
-from compactaudit.transcript.locate import find_session
 
 _PRICES = Prices()
 

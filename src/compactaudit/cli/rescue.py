@@ -22,7 +22,8 @@ from compactaudit.errors import CompactAuditError
 from compactaudit.model import Audit, Scope
 from compactaudit.rescue.brief import write_brief
 from compactaudit.rescue.selection import for_notes
-from compactaudit.safety import clean, one_line
+from compactaudit.text.masking import clean
+from compactaudit.text.plain import one_line
 
 
 def command(

@@ -5,16 +5,16 @@ from typing import Annotated
 
 import typer
 
+from compactaudit.agents.sessions import session_files
 from compactaudit.cli.options import CompactionOption, NotesOption, OutputOption, RepoOption, ScopeOption, build_options
 from compactaudit.cli.terminal import emit, progress_bar, say, warn
 from compactaudit.errors import CompactAuditError
 from compactaudit.model import Scope
-from compactaudit.report import Format, pick_format
-from compactaudit.report.phrases import counted
+from compactaudit.render.formats import Format, pick_format
+from compactaudit.render.phrases import counted
 from compactaudit.survey.files import transcripts_under
 from compactaudit.survey.period import Period
 from compactaudit.survey.run import Survey, survey_files
-from compactaudit.transcript.locate import session_files
 
 _MOST_WARNINGS = 8
 

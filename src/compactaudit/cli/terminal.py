@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from compactaudit.errors import CompactAuditError
 from compactaudit.model import Progress
-from compactaudit.safety import clean
+from compactaudit.text.masking import clean
 
 if TYPE_CHECKING:
     import rich.progress

@@ -24,7 +24,7 @@ def apply_labels(audits: Iterable[Audit], options: Options | None = None) -> lis
 
 def trace_item(text: str, audit: Audit, options: Options | None) -> Item | None:
     """The item for any name or sentence said before an audit's compaction, with its real fate."""
-    from compactaudit.trace import trace_text
+    from compactaudit.audit.trace import trace_text
 
     # A stand-in summary can be audited against a transcript that has no compaction to number.
     which = audit.compaction.number if audit.session.compactions else "last"

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from compactaudit.agents.sessions import open_transcript
+from compactaudit.conversation.types import Block, Channel
 from compactaudit.errors import TranscriptError
-from compactaudit.matching.haystack import Haystack, Match
-from compactaudit.matching.names import Name, Reach
 from compactaudit.model import LABELLABLE, Audit, Family, Item, Speaker
-from compactaudit.safety import clean
-from compactaudit.transcript.reader import Transcript
-from compactaudit.transcript.types import Block, Channel
+from compactaudit.names.matching import Name, Reach
+from compactaudit.text.haystack import Haystack, Match
+from compactaudit.text.masking import clean
 
 _SLOW_TO_MASK = 20_000
 
@@ -109,11 +109,11 @@ def read_conversations(audits: Sequence[Audit]) -> dict[str, Conversation]:
     for path in {audit.session.path for audit in audits}:
         wanted = {audit.compaction.number: audit for audit in audits if audit.session.path == path}
         with suppress(TranscriptError, OSError):
-            transcript = Transcript(path)
-            for stretch in transcript.stretches(min(wanted) if len(wanted) == 1 else "all"):
-                if audit := wanted.pop(stretch.compaction.number, None):
-                    conversations[audit.compaction.key] = Conversation(stretch.before, audit.items)
+            transcript = open_transcript(path)
+            for sides in transcript.sides(min(wanted) if len(wanted) == 1 else "all"):
+                if audit := wanted.pop(sides.compaction.number, None):
+                    conversations[audit.compaction.key] = Conversation(sides.before, audit.items)
             # What is left was audited against a stand-in summary, in a transcript with no such compaction.
             for audit in wanted.values():
-                conversations[audit.compaction.key] = Conversation(transcript.uncompacted().before, audit.items)
+                conversations[audit.compaction.key] = Conversation(transcript.live().before, audit.items)
     return conversations

@@ -5,11 +5,10 @@ from pathlib import Path
 
 import orjson
 
+from compactaudit.agents.sessions import describe, find_session
 from compactaudit.errors import CompactAuditError, TranscriptError
 from compactaudit.labelling.store import FORMAT, Record, Store
-from compactaudit.report.tables import csv_document
-from compactaudit.transcript.listing import describe
-from compactaudit.transcript.locate import find_session
+from compactaudit.render.tables import csv_document
 
 COLUMNS = (
     *("id", "compaction", "label", "comment", "kind", "text", "fate", "speaker", "quote", "added"),

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from compactaudit.errors import CompactAuditError
 from compactaudit.labelling.verdicts import Verdict
-from compactaudit.safety import clean, one_line
+from compactaudit.text.masking import clean
+from compactaudit.text.plain import one_line
 
 _SEPARATORS = ",;\t"
 _READ_COLUMNS = ("id", "label", "comment", "compaction", "session")

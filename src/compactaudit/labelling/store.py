@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from compactaudit.errors import CompactAuditError
-from compactaudit.folders import data_folder, private_file
 from compactaudit.model import Audit, Item, Label
-from compactaudit.safety import clean
+from compactaudit.system.folders import data_folder, private_file
+from compactaudit.text.masking import clean
 
 FORMAT = 1
 """Kept in SQLite's `user_version`. Every later release must open a store of this format."""

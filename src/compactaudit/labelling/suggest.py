@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from compactaudit.matching.names import canonical
-from compactaudit.matching.paths import absolute, is_scratch
 from compactaudit.model import Family, Fate, Item, Kind, Label, Speaker
+from compactaudit.names.matching import canonical
+from compactaudit.text.paths import absolute, is_scratch
 
 
 class Suggestion(NamedTuple):

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from compactaudit.errors import CompactAuditError
 from compactaudit.labelling.store import Change, Field, Store, Subject
 from compactaudit.model import LABELLABLE, Audit, Item, Label
-from compactaudit.report.phrases import FATE_WORDS, counted
-from compactaudit.report.tables import csv_cell
-from compactaudit.safety import clean, one_line
+from compactaudit.render.phrases import FATE_WORDS, counted
+from compactaudit.render.tables import csv_cell
+from compactaudit.text.masking import clean
+from compactaudit.text.plain import one_line
 
 NO_LABEL = "none"
 """The word that takes a label away."""

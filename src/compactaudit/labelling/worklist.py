@@ -8,8 +8,8 @@ from compactaudit.errors import CompactAuditError
 from compactaudit.labelling.apply import trace_item
 from compactaudit.labelling.store import Change, Field, Saved, Store, Subject
 from compactaudit.model import LABELLABLE, Audit, Family, Fate, Item, Kind, Label, Options, Tally
-from compactaudit.report.phrases import FATE_WORDS
-from compactaudit.safety import clean
+from compactaudit.render.phrases import FATE_WORDS
+from compactaudit.text.masking import clean
 
 FATE_ORDER = (Fate.NOWHERE, Fate.UNCHECKED, Fate.DISK)
 """The residue comes first, then what might be residue, then what is only on disk."""

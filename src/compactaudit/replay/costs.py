@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from compactaudit.consequences import CHARACTERS_PER_TOKEN
+from compactaudit.audit.consequences import CHARACTERS_PER_TOKEN
 from compactaudit.model import Compaction, Size
 
 _MILLION = 1_000_000

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from compactaudit.conversation.types import Block
 from compactaudit.replay.rows import Role, Row
 from compactaudit.replay.scores import Goal, Need, Scores, default_goal, score_needs
-from compactaudit.safety import clean
-from compactaudit.transcript.types import Block
+from compactaudit.text.masking import clean
 
 CUT_TO = 300
 """The characters left of a result that is cut."""

@@ -5,18 +5,18 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from compactaudit.audit import audit_stretches
-from compactaudit.extract.names import find_names
+from compactaudit.agents.sessions import open_transcript
+from compactaudit.audit.pipeline import audit_sides
+from compactaudit.audit.selection import selected_sides
+from compactaudit.audit.subtracting import After, Draft
+from compactaudit.conversation.activity import Activity
+from compactaudit.conversation.types import BeforeAfter, Block
 from compactaudit.model import Audit, Options, Progress, Scope, Share, no_progress
+from compactaudit.names.finder import find_names
 from compactaudit.replay.policies import LEAST_CUT, Action, Policy, Rules, Verdict, judge
 from compactaudit.replay.rows import rows_of
 from compactaudit.replay.scores import score_rows
-from compactaudit.safety import clean
-from compactaudit.selection import selected_stretches
-from compactaudit.survival import After, Draft
-from compactaudit.transcript.activity import Activity
-from compactaudit.transcript.reader import Transcript
-from compactaudit.transcript.types import Block, Stretch
+from compactaudit.text.masking import clean
 
 
 class Pruning(NamedTuple):
@@ -64,10 +64,10 @@ class Replay(NamedTuple):
     """Empty when the file holds nothing from before the compaction."""
 
 
-def prune(stretch: Stretch, policies: Sequence[Rules]) -> list[Pruning]:
+def prune(sides: BeforeAfter, policies: Sequence[Rules]) -> list[Pruning]:
     """Each policy's pass over the context before a compaction."""
-    rows = rows_of(stretch.before)
-    scores = score_rows(rows, stretch.tasks)
+    rows = rows_of(sides.before)
+    scores = score_rows(rows, sides.tasks)
     return [Pruning(rules, judge(rows, scores, rules)) for rules in policies]
 
 
@@ -75,31 +75,31 @@ def replay_file(
     path: Path, options: Options, policies: Sequence[Rules], progress: Progress = no_progress
 ) -> list[Replay]:
     """Replay each compaction that `options` selects. The transcript is only read."""
-    transcript = Transcript(path, progress)
+    transcript = open_transcript(path, progress)
     prunings: list[list[Pruning]] = []
 
-    def stretches() -> Iterator[Stretch]:
-        for stretch in selected_stretches(transcript, options):
-            prunings.append(prune(stretch, policies) if stretch.size else [])
-            yield stretch
-            yield from (_as_compaction(stretch, pruning) for pruning in prunings[-1])
+    def all_sides() -> Iterator[BeforeAfter]:
+        for sides in selected_sides(transcript, options):
+            prunings.append(prune(sides, policies) if sides.size else [])
+            yield sides
+            yield from (_as_compaction(sides, pruning) for pruning in prunings[-1])
 
-    audits = iter(audit_stretches(stretches(), transcript, options, progress, extractor=_names))
+    audits = iter(audit_sides(all_sides(), transcript, options, progress, extractor=_names))
     return [Replay(next(audits), [(pruning, next(audits)) for pruning in passes]) for passes in prunings]
 
 
-def _names(stretch: Stretch, after: After, activity: Activity, scope: Scope) -> Iterator[Draft]:
+def _names(sides: BeforeAfter, after: After, activity: Activity, scope: Scope) -> Iterator[Draft]:
     """Statements are not audited: the detector that chose the rows would be marking its own work."""
-    cwds = activity.folders(stretch.compaction.line)
-    return map(after.name, find_names(stretch.before, scope, cwds, sorted(activity.branches)))
+    cwds = activity.folders(sides.compaction.line)
+    return map(after.name, find_names(sides.before, scope, cwds, sorted(activity.branches)))
 
 
-def _as_compaction(stretch: Stretch, pruning: Pruning) -> Stretch:
-    return stretch._replace(
+def _as_compaction(sides: BeforeAfter, pruning: Pruning) -> BeforeAfter:
+    return sides._replace(
         summary="",
         # A pass that leaves nothing is still a known outcome.
-        summary_line=stretch.compaction.line,
+        summary_line=sides.compaction.line,
         preserved=pruning.left,
         attachments=(),
-        size=stretch.size and stretch.size._replace(summary_characters=0, after_characters=pruning.characters.part),
+        size=sides.size and sides.size._replace(summary_characters=0, after_characters=pruning.characters.part),
     )

@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from compactaudit.model import Fate, Share, Tally
+from compactaudit.render import outline
+from compactaudit.render.entries import dotted, write_sources
+from compactaudit.render.json import json_document
+from compactaudit.render.page import Document, Page, Span, in_column
 from compactaudit.replay.costs import Bill, Cost, Prices
 from compactaudit.replay.policies import Action, Verdict
 from compactaudit.replay.pruning import Pruning, Replay
-from compactaudit.report import outline
-from compactaudit.report.entries import dotted
-from compactaudit.report.json import json_document
-from compactaudit.report.page import Document, Page, Span, in_column
-from compactaudit.report.text import write_sources
-from compactaudit.safety import clean, one_line
+from compactaudit.text.masking import clean
+from compactaudit.text.plain import one_line
 
 APPROXIMATE = (
     "The rules are the plugins' published ones. The scores come from compactaudit's own offline detector, "

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from compactaudit.matching.words import word_set
+from compactaudit.conversation.types import Block, Call, Channel
 from compactaudit.model import Speaker
-from compactaudit.safety import clean
-from compactaudit.transcript.types import Block, Call, Channel
+from compactaudit.text.masking import clean
+from compactaudit.text.words import word_set
 
 _LONGEST_ACKNOWLEDGEMENT = 60
 _ASSENT = word_set("""

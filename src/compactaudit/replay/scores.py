@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from math import log
 from typing import NamedTuple
 
-from compactaudit.effects import changed_by, plain_and_flags
-from compactaudit.extract.statements import Statement, find_statements
-from compactaudit.matching.words import FUNCTION_WORDS, word_set
+from compactaudit.conversation import types
+from compactaudit.conversation.commands import Command, split_commands
+from compactaudit.conversation.effects import changed_by, plain_and_flags
+from compactaudit.conversation.types import Call, Channel, Task
 from compactaudit.model import Kind
 from compactaudit.replay.rows import Role, Row
-from compactaudit.transcript.commands import Command, split_commands
-from compactaudit.transcript.types import Call, Channel, Task
+from compactaudit.statements.finding import Statement, find_statements
+from compactaudit.text.words import FUNCTION_WORDS, word_set
 
 _QUESTION_OF_KIND = {
     Kind.RULE: "constraint",
@@ -23,7 +24,6 @@ _QUESTION_OF_KIND = {
 }
 _CERTAIN = 0.9
 _LIKELY = 0.6
-_LOOKING_TOOLS = word_set("Read NotebookRead Grep Glob LS LSP")
 _LOOKING_PROGRAMS = word_set("""
     awk cat cd cut diff du echo file find grep head jq ls nl pwd rg sed sort stat tail tr tree true uniq wc which
 """)
@@ -77,7 +77,7 @@ def _scores(row: Row, statements: Sequence[Statement]) -> Scores:
 
 def _rerunnable(call: Call) -> float:
     if not call.command:
-        return _CERTAIN if call.tool in _LOOKING_TOOLS else 0.0
+        return _CERTAIN if call.role in (types.Role.READ, types.Role.SEARCH) else 0.0
     return min(map(_repeatable, split_commands(call.command)), default=0.0)
 
 

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from compactaudit.consequences import redone
+from compactaudit.audit.consequences import redone
 from compactaudit.model import Audit, Consequence
-from compactaudit.report.phrases import counted, joined
+from compactaudit.render.phrases import counted, joined
 
 TITLES = {"breach": "Possible breach", "repeated": "Said again", "reread": "Read again", "rerun": "Run again"}
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from compactaudit.model import Audit, Tally
+from compactaudit.render.phrases import cited, written_later
+from compactaudit.render.tables import csv_document
 from compactaudit.report.costs import TITLES, incidents, redone_total, work_redone
-from compactaudit.report.phrases import cited, written_later
 from compactaudit.report.series import Series
-from compactaudit.report.tables import csv_document
-from compactaudit.safety import clean
+from compactaudit.text.masking import clean
 
 COLUMNS = (
     *("id", "compaction", "label", "comment", "family", "kind", "text", "fate", "gone_for_good", "survival"),

@@ -4,8 +4,8 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from compactaudit.model import LABELLABLE, Audit, Family, Fate, KeptBy, Label, Share, Tally
-from compactaudit.report.outline import DROPPED_FATES
-from compactaudit.report.phrases import FATE_WORDS, KEPT_BY_WORDS
+from compactaudit.render.outline import DROPPED_FATES
+from compactaudit.render.phrases import FATE_WORDS, KEPT_BY_WORDS
 
 WIDTH = 1040
 NODE_WIDTH = 10

@@ -4,9 +4,9 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from compactaudit.matching.haystack import Haystack
-from compactaudit.matching.names import Name, Reach
 from compactaudit.model import Audit, Family, Item, KeptBy, Survival
+from compactaudit.names.matching import Name, Reach
+from compactaudit.text.haystack import Haystack
 
 
 class Run(NamedTuple):

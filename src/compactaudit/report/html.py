@@ -1,17 +1,16 @@
 """The HTML report: one file that loads nothing from outside."""
 
-from base64 import b64encode
 from collections.abc import Sequence
-from functools import cache, partial
-from hashlib import sha256
+from functools import partial
 
 import orjson
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from compactaudit import model
 from compactaudit.model import LABELLABLE, Audit, Item
-from compactaudit.report import costs, flow, outline, phrases, series
+from compactaudit.render import outline, phrases
+from compactaudit.render.html import environment
+from compactaudit.report import costs, flow, series
 from compactaudit.report.highlight import mark_summary
 
 _COLUMNS = ("id", "text", "family", "kind", "speaker", "line", "fate", "kept_by", "label", "facts")
@@ -26,24 +25,6 @@ def render_html(audits: Sequence[Audit]) -> str:
     return template.render(
         helpers, audits=audits, followed=followed, mark_summary=mark_summary, table_data=table_data, data=_data
     )
-
-
-@cache
-def environment() -> Environment:
-    """The templates, with every value escaped. A page extends `base.html.j2`, which lists its blocks."""
-    loader = PackageLoader("compactaudit.report")
-    templates = Environment(
-        loader=loader,
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    templates.globals["asset"] = lambda name: Markup(loader.get_source(templates, name)[0])
-    templates.filters["sha256"] = lambda text: b64encode(sha256(text.encode()).digest()).decode()
-    templates.filters["number"] = "{:,}".format
-    return templates
 
 
 def _table_data(histories: dict[tuple[int, str], str], audit: Audit) -> Markup:

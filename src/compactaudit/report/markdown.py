@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from compactaudit.model import Audit, Compaction, Family, Fate, Item
-from compactaudit.report import costs, outline
-from compactaudit.report.phrases import FATE_WORDS, Fact, brief_facts, facts, marks, quoted, said_by, verdict
-from compactaudit.report.tables import markdown_code as code
-from compactaudit.report.tables import markdown_table as table
-from compactaudit.report.tables import markdown_text as text
+from compactaudit.render import outline
+from compactaudit.render.phrases import FATE_WORDS, Fact, brief_facts, facts, marks, quoted, said_by, verdict
+from compactaudit.render.tables import markdown_code as code
+from compactaudit.render.tables import markdown_table as table
+from compactaudit.render.tables import markdown_text as text
+from compactaudit.report import costs
 
 _TOP_OF_ONE = 20
 _TOP_OF_SEVERAL = 5

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 
 from compactaudit.model import LABELLABLE, Audit, Fate
-from compactaudit.report import outline
-from compactaudit.report.page import Page
+from compactaudit.render import outline
+from compactaudit.render.page import Page
 
 _CONTINUATION = "`" if os.name == "nt" else "\\"
 _ARGUMENT = re.compile(r"""(--[a-z]+ )?((?:'[^']*'|"[^"]*"|\S)+)""")

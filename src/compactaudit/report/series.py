@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from compactaudit.generations import Generations, Thread, follow
+from compactaudit.audit.generations import Generations, Thread, follow
 from compactaudit.model import Audit, Family, Fate, Kind, Share
-from compactaudit.report.outline import families
-from compactaudit.report.phrases import duration, moment
+from compactaudit.render.outline import families
+from compactaudit.render.phrases import duration, moment
 
 CAPTION = "The share of items still in the context after this many compactions, of those old enough to meet that many."
 

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Sequence
 
 from compactaudit.model import Audit, Family, Fate, Share, Tally
-from compactaudit.report import costs, outline
-from compactaudit.report.entries import dotted, write_brief, write_facts, write_line, write_listings
+from compactaudit.render import outline
+from compactaudit.render.entries import dotted, write_brief, write_facts, write_line, write_listings, write_sources
+from compactaudit.render.page import TONES, Document, Page, Span, bar
+from compactaudit.render.phrases import Fact, quoted
+from compactaudit.report import costs
 from compactaudit.report.next_steps import write_next_steps
-from compactaudit.report.page import TONES, Document, Page, Span, bar
-from compactaudit.report.phrases import Fact, quoted
 
 _TOP_STATEMENTS = 8
 _TOP_NAMES = 8
@@ -37,15 +38,6 @@ def render_text(audits: Sequence[Audit], show: Iterable[Fate] = (), command: str
                 write_next_steps(page, audits, command)
 
     return Document(fill)
-
-
-def write_sources(page: Page, audits: Sequence[Audit]) -> None:
-    """Where the audits looked, and what they had to leave out."""
-    page.heading("Where it looked", "as of the compaction" if len(audits) == 1 else "as of each compaction")
-    for source, where, detail in outline.places(audits):
-        page.write(where, (f" ({detail})" if detail else "", "dim"), lead=(source.ljust(9), "dim"), indent=2)
-    for warning in outline.warnings(audits):
-        page.write(warning, lead=("warning  ", "yellow"), indent=2)
 
 
 def _write_one(page: Page, audit: Audit, show: Sequence[Fate]) -> None:

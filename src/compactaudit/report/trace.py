@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from compactaudit.model import Audit, Item
-from compactaudit.report.entries import dotted, write_full
-from compactaudit.report.outline import heading
-from compactaudit.report.page import Document, Page
-from compactaudit.report.phrases import joined, line_numbers, marks, quoted, verdict
-from compactaudit.report.text import write_sources
+from compactaudit.render.entries import dotted, write_full, write_sources
+from compactaudit.render.outline import heading
+from compactaudit.render.page import Document, Page
+from compactaudit.render.phrases import joined, line_numbers, marks, quoted, verdict
 
 
 def render_trace(text: str, audits: Sequence[Audit]) -> Document:

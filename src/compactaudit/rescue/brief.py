@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from compactaudit.model import LABELLABLE, Audit, Family, Item, Kind, Speaker
-from compactaudit.report.phrases import counted, line_numbers
+from compactaudit.render.phrases import counted, line_numbers
 from compactaudit.rescue.quotes import inert
 from compactaudit.rescue.selection import Loss, losses
-from compactaudit.safety import one_line
+from compactaudit.text.plain import one_line
 
 LIMIT = 10_000
 """A brief has fewer characters than this."""

@@ -8,16 +8,16 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from compactaudit.checkouts import Checkout, find_checkout
+from compactaudit.agents.sessions import blocks_by_line, find_session
+from compactaudit.conversation.types import Block
 from compactaudit.errors import SourceError, TranscriptError
 from compactaudit.rescue.quotes import Quote, holds, words_of
-from compactaudit.safety import clean, one_line
 from compactaudit.sources.git.runner import Git
 from compactaudit.sources.notes.places import wiki_home
-from compactaudit.transcript.blocks import blocks_by_line
-from compactaudit.transcript.locate import find_session
-from compactaudit.transcript.types import Block
-from compactaudit.transcript.values import parse_time
+from compactaudit.system.checkouts import Checkout, find_checkout
+from compactaudit.text.masking import clean
+from compactaudit.text.plain import one_line
+from compactaudit.text.times import parse_time
 
 CANNOT_CHECK = "cannot-check"
 

@@ -10,7 +10,7 @@ from compactaudit.errors import CompactAuditError, TranscriptError
 from compactaudit.rescue.evidence import CANNOT_CHECK, CitedLines, Fault, Project, locate_transcript
 from compactaudit.rescue.quotes import Quote
 from compactaudit.rescue.reading import Citation, Entry, Reading, is_note, markdown_files, parse_note
-from compactaudit.safety import clean
+from compactaudit.text.masking import clean
 
 _NO_ALTERNATIVE = Fault(
     "no-alternative", "No alternative is named. Add `Rejected: <option>` or `Rejected: none recorded`."

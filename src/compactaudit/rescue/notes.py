@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import yaml
 
-from compactaudit.matching.haystack import around
-from compactaudit.matching.paths import parts_of
 from compactaudit.model import Family, Kind, Session
 from compactaudit.rescue.quotes import COMMENT_MARK, holds, inert, stamp
 from compactaudit.rescue.selection import Loss
 from compactaudit.rescue.testimony import Testimony
-from compactaudit.safety import clean
+from compactaudit.text.haystack import around
+from compactaudit.text.masking import clean
+from compactaudit.text.paths import parts_of
 
 NO_REASON = "no reason was recorded beyond the words quoted here."
 NO_ALTERNATIVE = "none recorded."

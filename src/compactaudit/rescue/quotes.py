@@ -8,9 +8,9 @@ from typing import NamedTuple
 from urllib.parse import quote as escape
 from urllib.parse import unquote
 
+from compactaudit.conversation.types import Block
 from compactaudit.model import Speaker
-from compactaudit.safety import clean
-from compactaudit.transcript.types import Block
+from compactaudit.text.masking import clean
 
 COMMENT_MARK = "(the user's comment when labelling)"
 """Follows the only words in a note that are not from the transcript."""

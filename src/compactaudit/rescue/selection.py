@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from compactaudit.generations import follow
+from compactaudit.audit.generations import follow
 from compactaudit.model import CHOICE_KINDS, LABELLABLE, Audit, Fate, Item, Kind, Label, Speaker
 
 _WORTH_SAYING = CHOICE_KINDS | {Kind.OPEN}

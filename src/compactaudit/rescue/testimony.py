@@ -9,16 +9,16 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from compactaudit.matching.haystack import Haystack
-from compactaudit.matching.names import Name, Reach
-from compactaudit.matching.sentences.terms import terms_of
+from compactaudit.agents.sessions import blocks_by_line
+from compactaudit.conversation.types import Block, Channel
 from compactaudit.model import CHOICE_KINDS, Family, Item, Kind, Label, Session, Speaker
+from compactaudit.names.matching import Name, Reach
 from compactaudit.rescue.clauses import alternatives_in, is_refusal, reason_in, reason_opening, sentences_of
 from compactaudit.rescue.quotes import Quote, holds, wording, words_of
 from compactaudit.rescue.selection import Loss, is_withdrawn
-from compactaudit.safety import one_line
-from compactaudit.transcript.blocks import blocks_by_line
-from compactaudit.transcript.types import Block, Channel
+from compactaudit.statements.matching.terms import terms_of
+from compactaudit.text.haystack import Haystack
+from compactaudit.text.plain import one_line
 
 _CONTEXT_LENGTH = 320
 _LOOK_BACK = 6

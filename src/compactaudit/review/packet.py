@@ -3,25 +3,26 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from compactaudit.extract.pastes import split_pastes
+from compactaudit.conversation.types import BeforeAfter, Block, Channel
 from compactaudit.model import Speaker
-from compactaudit.safety import clean, one_line
-from compactaudit.transcript.types import Block, Channel, Stretch
+from compactaudit.text.masking import clean
+from compactaudit.text.pastes import split_pastes
+from compactaudit.text.plain import one_line
 
 _PASTE_OPENING = 600
 _QUESTION_LENGTH = 300
 
 
-def write_packet(stretch: Stretch) -> str:
+def write_packet(sides: BeforeAfter) -> str:
     """The packet for one compaction."""
     parts = [
         Path(__file__).with_name("task.txt").read_text(encoding="utf-8").strip(),
         "===== THE CONVERSATION =====",
-        *_messages(stretch.before),
+        *_messages(sides.before),
         "===== THE SUMMARY =====",
-        clean(stretch.summary),
+        clean(sides.summary),
     ]
-    if preserved := [str(block.line) for block in stretch.preserved if _is_spoken(block)]:
+    if preserved := [str(block.line) for block in sides.preserved if _is_spoken(block)]:
         parts += ["===== PRESERVED WORD FOR WORD =====", f"The messages on lines {', '.join(preserved)}."]
     return "\n\n".join(parts) + "\n"
 

@@ -6,16 +6,15 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
 
-from compactaudit.matching.haystack import Haystack
-from compactaudit.matching.names import Name, Reach
+from compactaudit.conversation.activity import Action, Activity, FileEvent
 from compactaudit.model import Evidence
-from compactaudit.safety import clean
+from compactaudit.names.matching import Name, Reach
 from compactaudit.sources.copies import is_copy
 from compactaudit.sources.query import Wanted
 from compactaudit.sources.scan import Scan
-from compactaudit.transcript.activity import Action, Activity, FileEvent
+from compactaudit.text.haystack import Haystack
+from compactaudit.text.masking import clean
 
-_LINE_NUMBER = re.compile(rb"\n *\d+(?:\xe2\x86\x92|\t)")
 _STORED_OUTPUT = re.compile(r"/tool-results/|/tasks/\w+\.output$")
 _STARTS_AFRESH = (Action.READ, Action.WRITE, Action.DELETE)
 _MOST_FILES_FOR_A_STATEMENT = 4
@@ -88,9 +87,7 @@ class Disk:
         return None if is_copy(path, data, self._activity.files.__contains__) else Haystack.of_bytes(data)
 
     def _apply(self, event: FileEvent, pieces: list[bytes]) -> None:
-        text, old = self._activity.data(event.text), self._activity.data(event.old)
-        if not event.is_change:
-            text = _LINE_NUMBER.sub(b"\n", b"\n" + text)[1:].replace(b"\r\n", b"\n")
+        text, old = self._activity.text_of(event), self._activity.data(event.old)
         if old and any(old in piece for piece in pieces):
             pieces[:] = [piece.replace(old, text, -1 if event.action is Action.EDIT_ALL else 1) for piece in pieces]
             return

@@ -5,10 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from compactaudit.matching.names import Name, Reach
-from compactaudit.matching.paths import absolute
+from compactaudit.conversation.activity import Activity
 from compactaudit.model import Evidence, Fate, Options, Place, Progress
-from compactaudit.safety import clean
+from compactaudit.names.matching import Name, Reach
 from compactaudit.sources.disk import Disk
 from compactaudit.sources.git.changes import Unread
 from compactaudit.sources.git.discover import Discovery, Repository
@@ -20,7 +19,8 @@ from compactaudit.sources.notes.places import nested_places, own_places, project
 from compactaudit.sources.notes.search import NoteSearch
 from compactaudit.sources.notes.shelf import Shelf
 from compactaudit.sources.query import Finding, Query
-from compactaudit.transcript.activity import Activity
+from compactaudit.text.masking import clean
+from compactaudit.text.paths import absolute
 
 _REBASED = "It is in a commit authored before the compaction and rewritten after, so it may not have been there yet."
 _NO_TIME = "The transcript does not say when the compaction happened."

@@ -3,18 +3,18 @@
 import re
 from collections.abc import Sequence
 
-from compactaudit.matching.haystack import Haystack
-from compactaudit.matching.names import Reach
-from compactaudit.matching.paths import is_under
+from compactaudit.conversation.activity import Activity, MadeCommit
 from compactaudit.model import Evidence
-from compactaudit.safety import clean
+from compactaudit.names.matching import Reach
 from compactaudit.sources.disk import Disk
 from compactaudit.sources.git.history import History
 from compactaudit.sources.notes.places import is_note_path
 from compactaudit.sources.query import Query, Wanted
 from compactaudit.sources.scan import Scan
-from compactaudit.transcript.activity import Activity, MadeCommit
-from compactaudit.transcript.values import parse_time
+from compactaudit.text.haystack import Haystack
+from compactaudit.text.masking import clean
+from compactaudit.text.paths import is_under
+from compactaudit.text.times import parse_time
 
 _USUALLY_IGNORED = re.compile(r"/\.(?!github/)|[./]local[./]|/(?:node_modules|dist|build|target|tmp|scratch)/|\.log$")
 

@@ -7,10 +7,10 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from compactaudit.matching.names import Name
-from compactaudit.matching.sentences import Sentence
-from compactaudit.matching.words import FUNCTION_WORDS
 from compactaudit.model import Evidence
+from compactaudit.names.matching import Name
+from compactaudit.statements.matching import Sentence
+from compactaudit.text.words import FUNCTION_WORDS
 
 Wanted = Name | Sentence
 

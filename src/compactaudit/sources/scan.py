@@ -7,9 +7,9 @@ from typing import Generic, TypeVar
 
 from ahocorasick_rs import BytesAhoCorasick
 
-from compactaudit.matching.names import Name
-from compactaudit.matching.words import composed, fold
+from compactaudit.names.matching import Name
 from compactaudit.sources.query import TOO_COMMON_A_PAIR, Wanted, pairs_needed, statement_pairs
+from compactaudit.text.words import composed, fold
 
 Key = TypeVar("Key")
 

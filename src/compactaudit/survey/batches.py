@@ -4,11 +4,10 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from compactaudit.agents.sessions import describe, open_transcript, size_of
 from compactaudit.errors import TranscriptError
 from compactaudit.model import Options, Session
 from compactaudit.survey.period import Period
-from compactaudit.transcript.listing import describe
-from compactaudit.transcript.reader import Transcript
 
 
 def glance(path: Path) -> Session | str:
@@ -19,7 +18,7 @@ def glance(path: Path) -> Session | str:
         session = describe(path)
         if not (session.compactions or session.project):
             # The quick scan judges nothing. The full reader says what is wrong with the file.
-            list(Transcript(path).stretches())
+            list(open_transcript(path).sides())
     except TranscriptError as error:
         return str(error)
     return session
@@ -46,11 +45,3 @@ def in_batches(sessions: Iterable[Session]) -> list[list[Path]]:
         for batch in {id(batch): batch for batch in batch_of.values()}.values()
     ]
     return sorted(batches, key=lambda paths: (-sum(map(size_of, paths)), paths))
-
-
-def size_of(path: Path) -> int:
-    """A file's bytes. One that has gone has none, and is reported when it is read."""
-    try:
-        return path.stat().st_size
-    except OSError:
-        return 0

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from compactaudit.model import Fate
-from compactaudit.report.phrases import FATE_WORDS, moment
+from compactaudit.render.phrases import FATE_WORDS, moment
 from compactaudit.survey.figures import STUDY, Group, Spread, measured
 from compactaudit.survey.run import Survey
 

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from compactaudit.model import Family, Fate, Label, Share, Tally
-from compactaudit.report.outline import gone_for_good
-from compactaudit.report.phrases import counted, joined, moment, quoted
-from compactaudit.report.sessions import short_ids
-from compactaudit.safety import one_line
+from compactaudit.render.outline import gone_for_good
+from compactaudit.render.phrases import counted, joined, moment, quoted
+from compactaudit.render.sessions import short_ids
 from compactaudit.survey.figures import STUDY, Figure, Figures, Group
 from compactaudit.survey.rows import Row
 from compactaudit.survey.run import Survey
+from compactaudit.text.plain import one_line
 
 STUDY_NOTE = (
     "The study is one compaction of one session, audited by the authors of receipts-wiki: a reference, not a target."

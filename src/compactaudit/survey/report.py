@@ -4,16 +4,17 @@ from collections.abc import Iterator
 from typing import Any
 
 from compactaudit.model import Family, KeptBy, Label
-from compactaudit.report import Format
-from compactaudit.report.json import json_document, tally_fields
-from compactaudit.report.page import Document, Page, Span, in_column
-from compactaudit.report.tables import csv_document, markdown_table, markdown_text
-from compactaudit.safety import clean, one_line
+from compactaudit.render.formats import Format
+from compactaudit.render.json import json_document, tally_fields
+from compactaudit.render.page import Document, Page, Span, in_column
+from compactaudit.render.tables import csv_document, markdown_table, markdown_text
 from compactaudit.survey import outline
 from compactaudit.survey.figures import STUDY, Group, figures_of
 from compactaudit.survey.outline import Table
 from compactaudit.survey.rows import Row
 from compactaudit.survey.run import Survey
+from compactaudit.text.masking import clean
+from compactaudit.text.plain import one_line
 
 _LONGEST_LABEL = 14
 
@@ -99,7 +100,7 @@ def _marked(cell: str, style: str) -> str:
 
 
 def _html(survey: Survey, quotes: bool) -> str | Document:
-    from compactaudit.report.html import environment
+    from compactaudit.render.html import environment
     from compactaudit.survey import charts
 
     template = environment().get_template("survey.html.j2")

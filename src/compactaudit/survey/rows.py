@@ -8,9 +8,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from compactaudit.checkouts import find_checkout
 from compactaudit.model import Audit, Compaction, Fate, Item, Session, Size, Tally
-from compactaudit.safety import clean
+from compactaudit.system.checkouts import find_checkout
+from compactaudit.text.masking import clean
 
 UNKNOWN = "unknown"
 

@@ -8,19 +8,19 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from compactaudit.audit import audit_stretches
-from compactaudit.checkouts import find_checkout
+from compactaudit.agents.sessions import open_transcript, size_of
+from compactaudit.audit.pipeline import audit_sides
+from compactaudit.audit.selection import check_inputs, selected_sides
+from compactaudit.conversation.types import BeforeAfter
 from compactaudit.errors import CompactAuditError, SourceError
 from compactaudit.labelling import apply_labels
 from compactaudit.model import Fate, Options, Progress, Session, Tally, no_progress
-from compactaudit.selection import check_inputs, selected_stretches
 from compactaudit.sources.git import Repositories
-from compactaudit.survey.batches import glance, in_batches, is_wanted, size_of
+from compactaudit.survey.batches import glance, in_batches, is_wanted
 from compactaudit.survey.period import Period
 from compactaudit.survey.rows import Row, in_order, standing
-from compactaudit.transcript.reader import Transcript
-from compactaudit.transcript.types import Stretch
-from compactaudit.workers import Workers, n_cores
+from compactaudit.system.checkouts import find_checkout
+from compactaudit.system.workers import Workers, n_cores
 
 _BYTES_PER_WORKER = 8 << 20
 """Starting a process takes as long as auditing about this much."""
@@ -114,19 +114,19 @@ def _audit_batch(
     seen: list[str] = []
     skipped, warnings = [], []
 
-    def is_new(stretch: Stretch) -> bool:
-        compaction = stretch.compaction
+    def is_new(sides: BeforeAfter) -> bool:
+        compaction = sides.compaction
         if not period.holds(compaction.time):
             return False
         seen.append(compaction.key)
         best = rows.get(compaction.key)
-        return best is None or standing(compaction, stretch.size) > standing(best.compaction, best.size)
+        return best is None or standing(compaction, sides.size) > standing(best.compaction, best.size)
 
     for path in paths:
-        transcript = Transcript(path)
-        stretches = filter(is_new, selected_stretches(transcript, options))
+        transcript = open_transcript(path)
+        all_sides = filter(is_new, selected_sides(transcript, options))
         try:
-            audits = apply_labels(audit_stretches(stretches, transcript, options, progress, repositories), options)
+            audits = apply_labels(audit_sides(all_sides, transcript, options, progress, repositories), options)
         except Exception as error:
             # One file that trips the audit must not cost the user the other hundreds. A bad --repo trips them all.
             if isinstance(error, SourceError) and options.repos:

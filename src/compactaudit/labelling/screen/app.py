@@ -20,8 +20,9 @@ from compactaudit.labelling.screen.lines import wrapped
 from compactaudit.labelling.screen.widgets import Pane, Reader
 from compactaudit.labelling.worklist import Filter, Worklist
 from compactaudit.model import Label
-from compactaudit.report.phrases import FATE_WORDS, counted
-from compactaudit.safety import clean, one_line
+from compactaudit.render.phrases import FATE_WORDS, counted
+from compactaudit.text.masking import clean
+from compactaudit.text.plain import one_line
 
 _SYNC_SECONDS = 1.0
 _FAR = 1_000_000

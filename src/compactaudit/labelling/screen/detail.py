@@ -6,16 +6,16 @@ from itertools import islice
 
 from rich.text import Text
 
+from compactaudit.conversation.types import Channel
 from compactaudit.labelling.context import Conversation, Mention, follow_words, locate
 from compactaudit.labelling.nearby import Neighbours
 from compactaudit.labelling.screen.frame import LABEL_TONES
 from compactaudit.labelling.screen.lines import column, hanging, marked, spread, window, wrapped
 from compactaudit.labelling.suggest import Suggester, Suggestion
-from compactaudit.matching.haystack import Haystack
 from compactaudit.model import Audit, Family, Fate, Item, Speaker
-from compactaudit.report.phrases import Fact, cited, facts, line_numbers, loss_facts, written_later
-from compactaudit.safety import one_line
-from compactaudit.transcript.types import Channel
+from compactaudit.render.phrases import Fact, cited, facts, line_numbers, loss_facts, written_later
+from compactaudit.text.haystack import Haystack
+from compactaudit.text.plain import one_line
 
 _TERM_WIDTH = 10
 _ROOMY = 24

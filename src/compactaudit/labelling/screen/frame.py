@@ -7,10 +7,10 @@ from rich.text import Text
 from compactaudit.labelling.screen.lines import fitted, flowed, hanging, spread, wrapped
 from compactaudit.labelling.worklist import Entry, Worklist
 from compactaudit.model import Family, Kind, Label, Survival, Tally
-from compactaudit.report.outline import gone_for_good, heading, session_title
-from compactaudit.report.page import TONES
-from compactaudit.report.phrases import FATE_WORDS
-from compactaudit.safety import one_line
+from compactaudit.render.outline import gone_for_good, heading, session_title
+from compactaudit.render.page import TONES
+from compactaudit.render.phrases import FATE_WORDS
+from compactaudit.text.plain import one_line
 
 LABEL_TONES = {
     Label.DELIBERATION: "red",

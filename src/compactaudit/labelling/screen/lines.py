@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from compactaudit.matching.haystack import Match
+from compactaudit.text.haystack import Match
 
 HIGHLIGHT = "bold reverse yellow"
 """Reversed, so that it shows without colour too."""

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from compactaudit.matching.names import NUMBERED, Name
-from compactaudit.matching.paths import parts_of
-from compactaudit.matching.words import name_parts
 from compactaudit.model import Kind
+from compactaudit.names.matching import NUMBERED, Name
 from compactaudit.sources.git.index import rank
 from compactaudit.sources.git.keys import keys_of, marked_key
 from compactaudit.sources.query import TOO_COMMON_A_PAIR, Wanted, pairs_needed, statement_pairs
+from compactaudit.text.paths import parts_of
+from compactaudit.text.words import name_parts
 
 Postings = Mapping[int, list[memoryview]]
 

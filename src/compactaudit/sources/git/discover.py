@@ -5,17 +5,17 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from compactaudit.checkouts import Checkout, find_checkout
+from compactaudit.conversation.activity import Activity
 from compactaudit.errors import SourceError
-from compactaudit.matching.names import Name
-from compactaudit.matching.paths import absolute, is_scratch, is_under
-from compactaudit.matching.words import word_set
 from compactaudit.model import Kind, Progress
+from compactaudit.names.matching import Name
 from compactaudit.sources.git.history import History
 from compactaudit.sources.git.repositories import Repositories
 from compactaudit.sources.git.runner import GitError
 from compactaudit.sources.notes.places import is_note_path
-from compactaudit.transcript.activity import Activity
+from compactaudit.system.checkouts import Checkout, find_checkout
+from compactaudit.text.paths import absolute, is_scratch, is_under
+from compactaudit.text.words import word_set
 
 _MANY_FILES = 5
 _IN_ANY_PROJECT = word_set("""

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from functools import cached_property
 
-from compactaudit.matching.haystack import Haystack
 from compactaudit.sources.copies import is_copy
 from compactaudit.sources.git.changes import Unread
 from compactaudit.sources.git.index import Doc, Index
 from compactaudit.sources.git.runner import Git
+from compactaudit.text.haystack import Haystack
 
 _CACHED_BYTES = 8 << 20
 _LATEST_TIME = 2**35

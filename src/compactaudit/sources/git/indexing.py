@@ -4,12 +4,12 @@ import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 
-from compactaudit.matching.words import composed
 from compactaudit.model import Progress
 from compactaudit.sources.git.changes import Batch, Change, Commit, Unread
 from compactaudit.sources.git.index import Index, rank
 from compactaudit.sources.git.keys import postings
 from compactaudit.sources.git.runner import Git, GitError, as_lines
+from compactaudit.text.words import composed
 
 _TRANSCRIPT_BRANCHES = ("refs/heads/entire/*", "refs/remotes/*/entire/*", "refs/entire/*", "refs/notes/*")
 _PARENT = re.compile(rb"\nparent (\w+)")

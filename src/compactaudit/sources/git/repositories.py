@@ -8,13 +8,13 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Self, TypeVar
 
-from compactaudit.checkouts import Checkout
-from compactaudit.folders import cache_folder, private_file
 from compactaudit.model import Progress, no_progress
 from compactaudit.sources.git.history import History
 from compactaudit.sources.git.index import FORMAT, Index
 from compactaudit.sources.git.indexing import update
 from compactaudit.sources.git.runner import Git
+from compactaudit.system.checkouts import Checkout
+from compactaudit.system.folders import cache_folder, private_file
 
 Result = TypeVar("Result")
 

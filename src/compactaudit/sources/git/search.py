@@ -4,17 +4,18 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from functools import cache
 
-from compactaudit.matching.haystack import Haystack
-from compactaudit.matching.names import Name, Reach
-from compactaudit.matching.paths import ends_with, parts_of
+from compactaudit.conversation.activity import Activity
 from compactaudit.model import Evidence, Kind, Progress
-from compactaudit.safety import clean, one_line
+from compactaudit.names.matching import Name, Reach
 from compactaudit.sources.git.candidates import for_name, for_statement, oldest_first, plan_for
 from compactaudit.sources.git.discover import Repository
 from compactaudit.sources.git.history import as_datetime
 from compactaudit.sources.git.index import Doc
 from compactaudit.sources.query import Finding, Moment, Query, Wanted
-from compactaudit.transcript.activity import Activity
+from compactaudit.text.haystack import Haystack
+from compactaudit.text.masking import clean
+from compactaudit.text.paths import ends_with, parts_of
+from compactaudit.text.plain import one_line
 
 _QUERIES_AT_ONCE = 2000
 _MOST_OPENED_FOR_A_NAME = 5000

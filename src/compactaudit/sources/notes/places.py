@@ -7,8 +7,8 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from compactaudit.matching.paths import is_under
-from compactaudit.transcript.locate import config_folders, encoded
+from compactaudit.agents.claude_code.locate import config_folders, encoded
+from compactaudit.text.paths import is_under
 
 INSTRUCTION_FILES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")
 _FILES = (*INSTRUCTION_FILES, "DECISIONS.md")

@@ -5,16 +5,16 @@ from datetime import datetime
 from functools import lru_cache
 from itertools import islice
 
-from compactaudit.matching.haystack import Haystack
-from compactaudit.matching.names import Name, Reach
 from compactaudit.model import Evidence
-from compactaudit.safety import clean
+from compactaudit.names.matching import Name, Reach
 from compactaudit.sources.disk import Disk
 from compactaudit.sources.git.history import as_datetime
 from compactaudit.sources.notes.dating import Age, age_of
 from compactaudit.sources.notes.shelf import Note, is_evidence
 from compactaudit.sources.query import Finding, Query, Wanted
 from compactaudit.sources.scan import Scan
+from compactaudit.text.haystack import Haystack
+from compactaudit.text.masking import clean
 
 _FEW_NOTES = 12
 _MOST_FOR_A_STATEMENT = 12

@@ -7,9 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from compactaudit.checkouts import Checkout, find_checkout
 from compactaudit.errors import SourceError
-from compactaudit.matching.paths import absolute, is_under
 from compactaudit.model import Place, Progress
 from compactaudit.sources.copies import is_copy
 from compactaudit.sources.git.discover import Repository
@@ -19,6 +17,8 @@ from compactaudit.sources.git.repositories import Repositories
 from compactaudit.sources.git.runner import LARGEST_FILE, GitError
 from compactaudit.sources.notes.places import PATH_PATTERNS, files_in, is_left_out, is_note_path
 from compactaudit.sources.notes.versions import Versions
+from compactaudit.system.checkouts import Checkout, find_checkout
+from compactaudit.text.paths import absolute, is_under
 
 _TEXT_ENDINGS = (".md", ".markdown", ".txt", ".rst", ".org")
 

@@ -1,0 +1,38 @@
+"""Claude Code behind the reader interface."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from compactaudit.agents.claude_code import blocks, listing, locate
+from compactaudit.agents.claude_code.reader import ClaudeCodeTranscript
+from compactaudit.conversation.types import Block
+from compactaudit.model import Progress, Session
+
+
+class ClaudeCode:
+    """Sessions are JSONL files under Claude Code's own folder."""
+
+    def recognises(self, path: Path) -> bool:
+        """Any file may be a damaged transcript, so the reader itself refuses what is none."""
+        return True
+
+    def open(self, path: Path, progress: Progress) -> ClaudeCodeTranscript:
+        """A session, ready to be read once."""
+        return ClaudeCodeTranscript(path, progress)
+
+    def describe(self, path: Path) -> Session:
+        """A session's title, project and compactions."""
+        return listing.describe(path)
+
+    def blocks_by_line(self, path: Path) -> Iterator[tuple[int, list[Block]]]:
+        """Each record's line and blocks."""
+        return blocks.blocks_by_line(path)
+
+    def session_files(self, folder: Path | None) -> list[Path]:
+        """The main transcripts of the project that `folder` is in, or of every project."""
+        return locate.session_files(folder)
+
+    def other_files(self, prefix: str) -> list[Path]:
+        """Subagents' transcripts."""
+        configs = locate.config_folders() if prefix.startswith("agent-") else []
+        return [file for config in configs for file in sorted(config.glob("projects/**/agent-*.jsonl"))]

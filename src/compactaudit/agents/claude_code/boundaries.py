@@ -1,0 +1,100 @@
+"""Recognises the records that make up a compaction, and what they say about it."""
+
+from dataclasses import dataclass, field
+from hashlib import blake2b
+
+from compactaudit.agents.values import Json, as_count, as_dict, as_list, as_text, content_text
+from compactaudit.model import Compaction
+from compactaudit.text.masking import clean
+from compactaudit.text.plain import one_line
+from compactaudit.text.times import parse_time
+
+
+def is_boundary(raw: Json) -> bool:
+    """Whether a record is a compaction's boundary."""
+    return raw.get("subtype") == "compact_boundary" and raw.get("type") == "system"
+
+
+def is_summary(raw: Json) -> bool:
+    """Whether a record is a compaction's summary."""
+    return raw.get("isCompactSummary") is True and raw.get("type") == "user"
+
+
+@dataclass
+class Marker:
+    """A boundary, a summary, or the pair of them."""
+
+    line: int
+    position: int
+    """How many records the file holds up to it. In indented JSON, lines say nothing about distance."""
+    timestamp: str
+    """Its own time, else the last one before it."""
+    version: str
+    boundary: Json = field(default_factory=dict)
+    summary: Json = field(default_factory=dict)
+
+    @classmethod
+    def opened_by(cls, line: int, position: int, raw: Json, last_timestamp: str = "") -> "Marker":
+        """The marker that starts with this boundary or summary."""
+        timestamp = as_text(raw.get("timestamp"))
+        timestamp = timestamp if parse_time(timestamp) else last_timestamp
+        marker = cls(line, position, timestamp, as_text(raw.get("version")))
+        if is_boundary(raw):
+            marker.boundary = raw
+        return marker
+
+    def awaits(self, summary: Json, position: int) -> bool:
+        """Whether a summary belongs to this marker's boundary: it is linked to it, or comes just after it."""
+        if self.summary or not self.boundary:
+            return False
+        linked = summary.get("parentUuid") in (self.boundary.get("uuid", ""), *self.preserved_uuids)
+        kept = as_dict(self.metadata.get("preservedMessages") or self.metadata.get("preservedSegment"))
+        # Attachments can lie between the two, and the summary's parent is then the last of them.
+        linked = linked or summary.get("uuid", "") == kept.get("anchorUuid")
+        near = position - self.position <= 3 + len(self.preserved_uuids)
+        return linked or near or bool(summary.get("summarizeMetadata"))
+
+    @property
+    def metadata(self) -> Json:
+        """The boundary's `compactMetadata`."""
+        return as_dict(self.boundary.get("compactMetadata"))
+
+    @property
+    def preserved_uuids(self) -> list[str]:
+        """The records that the boundary lists as preserved."""
+        return [*filter(None, map(as_text, as_list(as_dict(self.metadata.get("preservedMessages")).get("uuids"))))]
+
+    @property
+    def preserved_segment(self) -> tuple[str, str]:
+        """The first and the last record of the preserved run, where there is no list."""
+        segment = as_dict(self.metadata.get("preservedSegment"))
+        return as_text(segment.get("headUuid")), as_text(segment.get("tailUuid"))
+
+    @property
+    def ends(self) -> list[str]:
+        """The records that may have been the last in the context, the likeliest first."""
+        kept = as_dict(self.metadata.get("preservedMessages") or self.metadata.get("preservedSegment"))
+        if kept.get("anchorUuid", "") == self.boundary.get("uuid"):
+            # "Summarize from here" points at the end of what it keeps, and what it drops comes after that.
+            return []
+        return [as_text(self.boundary.get("logicalParentUuid")), self.preserved_segment[1]]
+
+    def compaction(self, number: int) -> Compaction:
+        """The compaction as reports show it."""
+        # Forks renumber uuids, so the key is made of what a copy keeps.
+        summary = content_text(as_dict(self.summary.get("message")).get("content"))
+        tokens = as_count(self.metadata.get("preTokens"))
+        return Compaction(
+            number=number,
+            line=self.line,
+            time=parse_time(self.timestamp),
+            trigger=one_line(clean(as_text(self.metadata.get("trigger"))), 20) or None,
+            key=compaction_key(f"{self.timestamp}\n{summary or tokens}"),
+            version=one_line(clean(self.version), 20) or None,
+            tokens_before=tokens,
+        )
+
+
+def compaction_key(identity: str) -> str:
+    """The key that stored labels are filed under. Changing it would orphan them."""
+    return blake2b(identity.encode(), digest_size=10).hexdigest()

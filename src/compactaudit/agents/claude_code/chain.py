@@ -1,0 +1,80 @@
+"""Picks, from the records between two compactions, the ones that were really in the model's context."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from compactaudit.agents.claude_code.records import Record
+from compactaudit.conversation.types import Channel
+
+
+class Chain(NamedTuple):
+    """The live branch of the conversation."""
+
+    records: list[Record]
+    """In line order."""
+    n_bridged: int
+    """How many broken links were bridged by line order."""
+
+
+def live_chain(records: Sequence[Record], ends: Sequence[str], roots: Collection[str]) -> Chain:
+    """Walk back from the first of `ends` that names a record, else from the last message, as far as `roots`.
+
+    Rewound branches are left out. Parallel tool calls, which fork the tree, are put back.
+    """
+    position = {record.uuid: index for index, record in enumerate(records) if record.uuid}
+    index = next((position[end] for end in ends if end in position), None)
+    if index is None:
+        index = _message_before(records, len(records))
+    live: set[int] = set()
+    n_bridged = 0
+    lowest = len(records)
+    while index is not None:
+        live.add(index)
+        lowest = min(lowest, index)
+        record = records[index]
+        parent = position.get(record.parent or "")
+        if parent is not None and parent not in live:
+            index = parent
+        elif record.parent in roots or (not roots and _starts_afresh(records, index)):
+            break
+        else:
+            index = _message_before(records, lowest)
+            n_bridged += index is not None and record.parent is not None
+    return Chain(_with_side_records(records, live), n_bridged)
+
+
+def _message_before(records: Sequence[Record], index: int) -> int | None:
+    return next((earlier for earlier in range(index - 1, -1, -1) if records[earlier].is_message), None)
+
+
+def _starts_afresh(records: Sequence[Record], index: int) -> bool:
+    """Whether a prompt with no parent is a rewind to the very start, in a file whose other links are sound."""
+    record = records[index]
+    if record.parent != "" or record.type != "user" or any(block.call for block in record.blocks):
+        return False
+    earlier = _message_before(records, index)
+    return earlier is not None and bool(records[earlier].parent)
+
+
+def _with_side_records(records: Sequence[Record], live: set[int]) -> list[Record]:
+    message_ids = {records[index].message_id for index in live} - {""}
+    calls: set[str] = set()
+    uuids: set[str | None] = set()
+    chosen: list[Record] = []
+    on_live_branch = True
+    for index, record in enumerate(records):
+        if record.type == "queue-operation":
+            wanted = on_live_branch
+        else:
+            wanted = (
+                index in live
+                or record.message_id in message_ids
+                or (record.type == "attachment" and (record.parent is None or record.parent in uuids))
+                or (record.type == "user" and any(block.call and block.call.id in calls for block in record.blocks))
+            )
+            on_live_branch = wanted if record.is_message else on_live_branch
+        if wanted:
+            chosen.append(record)
+            uuids.add(record.uuid)
+            calls.update([block.call.id for block in record.blocks if block.call and block.channel is Channel.CALL])
+    return chosen

@@ -1,0 +1,54 @@
+"""What the rest of the program may ask of a coding agent's files."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Protocol
+
+from compactaudit.conversation.activity import Activity
+from compactaudit.conversation.types import BeforeAfter, Block
+from compactaudit.model import Progress, Session
+
+
+class Transcript(Protocol):
+    """One pass over a session. `session`, `activity` and `warnings` are complete once `sides` is exhausted."""
+
+    activity: Activity
+
+    @property
+    def session(self) -> Session:
+        """The session and its compactions."""
+
+    @property
+    def warnings(self) -> list[str]:
+        """What is wrong with the session as a whole."""
+
+    def sides(self, which: int | str = "all") -> Iterator[BeforeAfter]:
+        """The two sides of the compaction with this number, of the `last` one, or of `all` in turn."""
+
+    def live(self) -> BeforeAfter:
+        """The conversation since the last compaction, as if it were compacted now. Exhaust `sides` first."""
+
+    def bare_summary(self, text: str) -> str:
+        """A summary without the words that the agent puts around one."""
+
+
+class Agent(Protocol):
+    """One coding agent. A session is named by a path."""
+
+    def recognises(self, path: Path) -> bool:
+        """Whether a session's content is in this agent's format."""
+
+    def open(self, path: Path, progress: Progress) -> Transcript:
+        """A session, ready to be read once."""
+
+    def describe(self, path: Path) -> Session:
+        """A session's title, project and compactions, found quickly. Compactions may lack their `line`."""
+
+    def blocks_by_line(self, path: Path) -> Iterator[tuple[int, list[Block]]]:
+        """Each record's line and blocks, whether or not it was in the context at a compaction."""
+
+    def session_files(self, folder: Path | None) -> list[Path]:
+        """The main sessions of the project that `folder` is in, or of every project."""
+
+    def other_files(self, prefix: str) -> list[Path]:
+        """The sessions that are found only when asked for by the start of their id, such as a subagent's."""

@@ -1,0 +1,102 @@
+"""Finds and opens sessions, whichever agent wrote them."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from compactaudit.agents.claude_code.agent import ClaudeCode
+from compactaudit.agents.interface import Agent, Transcript
+from compactaudit.conversation.types import Block
+from compactaudit.errors import TranscriptError
+from compactaudit.model import Progress, Session, no_progress
+
+AGENTS: tuple[Agent, ...] = (ClaudeCode(),)
+"""A session belongs to the first that recognises it."""
+
+
+def _agent_of(path: Path) -> Agent:
+    return next(agent for agent in AGENTS if agent.recognises(path))
+
+
+def open_transcript(path: Path, progress: Progress = no_progress) -> Transcript:
+    """A session, ready to be read once."""
+    return _agent_of(path).open(path, progress)
+
+
+def describe(path: Path) -> Session:
+    """A session's title, project and compactions, found quickly. Compactions may lack their `line`."""
+    return _agent_of(path).describe(path)
+
+
+def blocks_by_line(path: Path) -> Iterator[tuple[int, list[Block]]]:
+    """Each record's line and blocks, whether or not it was in the context at a compaction."""
+    return _agent_of(path).blocks_by_line(path)
+
+
+def size_of(path: Path) -> int:
+    """A session's bytes. One that has gone has none, and is reported when it is read."""
+    try:
+        return path.stat().st_size
+    except OSError:
+        return 0
+
+
+def session_files(folder: Path | None = None) -> list[Path]:
+    """The main sessions of the project that `folder` is in, or of every project. The newest comes first."""
+    files = [path for agent in AGENTS for path in agent.session_files(folder)]
+    return sorted(files, key=lambda path: (-_modified(path), path))
+
+
+def list_sessions(folder: Path | None = None) -> Iterator[Session]:
+    """The readable sessions of the project that `folder` is in, or of every project. The newest comes first."""
+    for path in session_files(folder):
+        with suppress(TranscriptError):
+            yield describe(path)
+
+
+def find_session(session: str | Path | None = None, *, compacted: bool = True) -> Path:
+    """The transcript for a file name, a session id or its prefix, or else the current project's newest session."""
+    if session is None:
+        return _newest(Path.cwd(), compacted)
+    path = Path(os.path.expanduser(session))
+    if os.path.isdir(path):
+        raise TranscriptError(f"{path} is a folder. Pass one transcript, or run `compactaudit survey` on the folder.")
+    if os.path.exists(path):
+        return path
+    if path.suffix or len(path.parts) != 1:
+        raise TranscriptError(f"No such file: {path}. Run `compactaudit list` to see this project's sessions.")
+    wanted = str(session).lower()
+    files = [*session_files(), *(file for agent in AGENTS for file in agent.other_files(wanted))]
+    # The same session can be filed under two projects. The newer copy is the live one.
+    matches = {file.stem.lower(): file for file in reversed(files) if file.stem.lower().startswith(wanted)}
+    if wanted in matches or len(matches) == 1:
+        return matches.get(wanted) or matches.popitem()[1]
+    if matches:
+        listed = ", ".join(sorted(matches)[:3]) + (", …" if len(matches) > 3 else "")
+        raise TranscriptError(f"'{session}' is ambiguous: {len(matches)} ids start so ({listed}). Give more of the id.")
+    raise TranscriptError(f"No file or session id matches '{session}'. Run `compactaudit list --all-projects`.")
+
+
+def _newest(folder: Path, compacted: bool) -> Path:
+    n_sessions = 0
+    for session in list_sessions(folder):
+        if session.compactions or not compacted:
+            return session.path
+        n_sessions += 1
+    if n_sessions:
+        raise TranscriptError(
+            f"None of this project's {n_sessions} session(s) has a compaction. "
+            "Run `compactaudit list --all-projects` to see the others."
+        )
+    raise TranscriptError(
+        f"No Claude Code session was found for {folder}. Run this in your project's folder, pass a transcript, "
+        "or try `compactaudit list --all-projects`."
+    )
+
+
+def _modified(path: Path) -> float:
+    try:
+        return path.stat().st_mtime
+    except OSError:
+        return 0.0

@@ -1,0 +1,1 @@
+"""The pipeline, and what it works out beside the fates: ranks, consequences, generations and traces."""

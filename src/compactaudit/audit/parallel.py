@@ -1,0 +1,38 @@
+"""Shares the compactions of one long transcript among several processes."""
+
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from compactaudit.agents.sessions import open_transcript, size_of
+from compactaudit.audit.pipeline import audit_sides
+from compactaudit.audit.selection import check_inputs, selected_sides
+from compactaudit.model import Audit, Options, Progress, no_progress
+from compactaudit.system.workers import Workers, n_cores
+
+_BYTES_PER_PROCESS = 16 << 20
+_MOST_PROCESSES = 4
+"""Each reads the whole file, so more of them would cost memory and gain little."""
+
+
+def audit_in_parallel(path: Path, options: Options, progress: Progress) -> list[Audit]:
+    """What `audit_file` gives. This process takes the first share, and reports its progress."""
+    check_inputs(options)
+    n_shares = max(min(n_cores(), _MOST_PROCESSES, size_of(path) // _BYTES_PER_PROCESS), 1)
+    audit_share = partial(_audit_share, path, options, n_shares)
+    with Workers(n_shares - 1) as workers:
+        others = workers.map(audit_share, range(1, n_shares))
+        shares = [audit_share(0, progress), *others]
+    audits = sorted((audit for share in shares for audit in share), key=lambda audit: audit.compaction.number)
+    # A file that is still being written may have gained a compaction that only some of the processes saw.
+    whole = [audit for number, audit in enumerate(audits, 1) if audit.compaction.number == number]
+    return [replace(audit, session=whole[-1].session) for audit in whole]
+
+
+def _audit_share(
+    path: Path, options: Options, n_shares: int, share: int, progress: Progress = no_progress
+) -> list[Audit]:
+    transcript = open_transcript(path, progress)
+    all_sides = islice(selected_sides(transcript, options), share, None, n_shares)
+    return audit_sides(all_sides, transcript, options, progress)

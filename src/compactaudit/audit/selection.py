@@ -1,0 +1,90 @@
+"""Picks the compactions that the options ask for, and readies each for the audit."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from compactaudit.agents.interface import Transcript
+from compactaudit.conversation.types import BeforeAfter, Block, Channel
+from compactaudit.errors import CompactAuditError, TranscriptError
+from compactaudit.model import Options, Speaker
+from compactaudit.sources.git.discover import named_checkout
+from compactaudit.sources.notes.shelf import named_notes
+from compactaudit.sources.query import Moment
+from compactaudit.text.masking import clean
+
+_LARGEST_SUMMARY = 16 << 20
+
+
+def check_inputs(options: Options) -> None:
+    """Refuse a folder that is not there before any long work starts."""
+    for folder in options.repos:
+        named_checkout(folder)
+    for folder in options.notes:
+        named_notes(folder)
+
+
+def selected_sides(transcript: Transcript, options: Options) -> Iterator[BeforeAfter]:
+    """The compactions that `--compaction` names, with `--summary` in place of the stored one."""
+    if options.summary and options.compaction == "all":
+        raise CompactAuditError("--summary stands in for one summary. Pass --compaction a number or 'last'.")
+    summary = transcript.bare_summary(_read_summary(options.summary)) if options.summary else None
+    found = False
+    for sides in transcript.sides(options.compaction):
+        found = True
+        yield sides if summary is None else _with_summary(sides, summary)
+    session = transcript.session
+    if found:
+        return
+    if session.compactions:
+        raise TranscriptError(
+            f"There is no compaction {options.compaction}: {session.path} has {len(session.compactions)}. "
+            "Pass a lower --compaction, or 'last'."
+        )
+    if summary is None:
+        raise TranscriptError(
+            f"{session.path} has no compaction. Run `compactaudit list` to find a session with one, or pass --summary."
+        )
+    yield _with_summary(transcript.live(), summary)
+
+
+def _read_summary(file: Path) -> str:
+    try:
+        with file.open(encoding="utf-8-sig") as opened:
+            text = opened.read(_LARGEST_SUMMARY + 1)
+    except OSError as error:
+        raise CompactAuditError(f"Cannot read --summary {file}: {error.strerror}. Pass a text file.") from error
+    except UnicodeDecodeError as error:
+        raise CompactAuditError(f"--summary {file} is not UTF-8 text. Save it as UTF-8.") from error
+    if len(text) > _LARGEST_SUMMARY:
+        raise CompactAuditError(f"--summary {file} is over 16 MiB. Pass the summary alone.")
+    if "\0" in text:
+        raise CompactAuditError(f"--summary {file} is not UTF-8 text. Save it as UTF-8.")
+    return text
+
+
+def _with_summary(sides: BeforeAfter, summary: str) -> BeforeAfter:
+    size = sides.size
+    if size:
+        after = size.after_characters - size.summary_characters + len(summary)
+        size = size._replace(summary_characters=len(summary), after_characters=after)
+    # An empty file is a summary that kept nothing, which is not the same as an unknown one.
+    return sides._replace(summary=summary or " ", summary_line=0, size=size)
+
+
+def masked(sides: BeforeAfter) -> BeforeAfter:
+    """The stretch with the secrets in its earlier prose masked, so that no item can be one or quote one."""
+    return sides._replace(before=tuple(map(_masked, sides.before)))
+
+
+def _masked(block: Block) -> Block:
+    if block.channel is Channel.PROSE or block.channel is Channel.CHOICE:
+        return block._replace(text=clean(block.text), question=block.question and clean(block.question))
+    return block
+
+
+def moment_of(sides: BeforeAfter) -> Moment:
+    """When a compaction happened."""
+    compaction, following = sides.compaction, sides.following
+    answered = next((block.line for block in following if block.speaker is Speaker.ASSISTANT), None)
+    reloaded_by = answered or max([compaction.line, *(block.line for block in (*sides.attachments, *following))])
+    return Moment(compaction.time, compaction.line, reloaded_by)

@@ -1,0 +1,129 @@
+"""The conversation as the rest of the program sees it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from compactaudit.model import Compaction, Kind, Size, Speaker
+from compactaudit.text.times import parse_time
+
+
+class Channel(StrEnum):
+    """How a piece of text reached the context."""
+
+    PROSE = "prose"
+    """Typed by the user or written by the assistant, plans and summaries included."""
+    CHOICE = "choice"
+    """An option that the user picked in the question tool. The wording is the assistant's."""
+    THINKING = "thinking"
+    CALL = "call"
+    RESULT = "result"
+    """A tool's output, or a message from another agent."""
+    ATTACHMENT = "attachment"
+    HARNESS = "harness"
+
+
+class Role(StrEnum):
+    """What a tool does, whatever an agent calls it."""
+
+    READ = "read"
+    WRITE = "write"
+    SEARCH = "search"
+    """Looks through files and changes none."""
+    SHELL = "shell"
+    ASK = "ask"
+    """Puts a question or a plan to the user."""
+    OTHER = "other"
+
+
+class Call(NamedTuple):
+    """One use of a tool."""
+
+    id: str
+    tool: str
+    """The agent's own name for the tool. It is only for showing."""
+    role: Role
+    arguments: Mapping[str, Any]
+    path: str | None
+    """The file that a file tool reads or changes: absolute, with forward slashes."""
+    command: str | None
+    """The command that a shell tool runs."""
+    gutter: re.Pattern[str] | None = None
+    """What a read puts before each line of the file. Its group is the line's number."""
+
+    @property
+    def changes_file(self) -> bool:
+        """Whether this is a file tool that writes."""
+        return self.path is not None and self.role is Role.WRITE
+
+
+class Block(NamedTuple):
+    """A run of text with one speaker. The text is raw: pass it through `safety.clean` before showing it."""
+
+    line: int
+    speaker: Speaker
+    channel: Channel
+    text: str
+    call: Call | None = None
+    """The tool use that this block is, or is the result of."""
+    failed: bool = False
+    """The tool gave an error or was refused."""
+    question: str | None = None
+    """What the question tool asked, on the block that answers it."""
+    timestamp: str | None = None
+
+    @property
+    def time(self) -> datetime | None:
+        """When the record was written."""
+        return parse_time(self.timestamp)
+
+
+class Task(NamedTuple):
+    """An entry of the assistant's to-do list."""
+
+    line: int
+    text: str
+
+
+class Recorded(NamedTuple):
+    """Something in the context that is structure and not a sentence: an image, a running agent, a worktree."""
+
+    line: int
+    kind: Kind
+    speaker: Speaker
+    text: str
+    """What it is, in a line."""
+    marks: tuple[str, ...] = ()
+    """It is kept if the context after the compaction has any of these."""
+
+
+class BeforeAfter(NamedTuple):
+    """The context on each side of one compaction."""
+
+    compaction: Compaction
+    before: tuple[Block, ...]
+    """What the model had just before it, the previous compaction's summary included."""
+    summary: str
+    """Raw, without the harness's opening and closing words. Empty when there is none."""
+    summary_line: int
+    preserved: tuple[Block, ...]
+    attachments: tuple[Block, ...]
+    following: tuple[Block, ...]
+    """The conversation from this compaction to the next, or to the end. None of it counts as surviving."""
+    size: Size | None
+    """`None` when the file holds nothing from before the compaction."""
+    tasks: tuple[Task, ...]
+    """The to-do entries that were not finished."""
+    warnings: tuple[str, ...]
+    earlier: Sequence[Block] = ()
+    """What the user and the assistant said before the previous compaction, from the start of the session."""
+    recorded: tuple[Recorded, ...] = ()
+    summary_hidden: bool = False
+    """There is a summary, but it cannot be read. What nothing else holds is then unchecked."""
+
+    @property
+    def after_known(self) -> bool:
+        """Whether the file records anything that replaced the conversation."""
+        return bool(self.summary or self.preserved or self.summary_line)

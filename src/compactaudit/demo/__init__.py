@@ -1,0 +1,1 @@
+"""The invented sample that ships with the package."""

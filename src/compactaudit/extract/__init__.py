@@ -1,1 +1,0 @@
-"""Finds the names and statements of a conversation."""

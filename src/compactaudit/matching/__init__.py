@@ -1,1 +1,0 @@
-"""When two spellings, or two sentences, are the same."""

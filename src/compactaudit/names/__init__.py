@@ -1,0 +1,1 @@
+"""Finds the names of a conversation, and says when two spellings are the same."""

@@ -1,0 +1,122 @@
+"""Walks a conversation and notes every place where a name is mentioned."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum
+from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
+
+from compactaudit.conversation.types import Block, Channel
+from compactaudit.errors import TranscriptError
+from compactaudit.model import Kind, Scope, Speaker
+from compactaudit.names.phrases import coined_terms, names_in_context, spaced_name
+from compactaudit.names.tokens import TOKEN, Found, names_in
+from compactaudit.text.masking import MASK, clean
+from compactaudit.text.pastes import LONG_PASTE, pasted_spans
+from compactaudit.text.paths import is_scratch
+
+_MOST_CHARACTERS = 16_000_000
+"""Four times what a context of a million tokens holds."""
+_FENCE = re.compile(r"^[ \t]{0,12}```.*$", re.MULTILINE)
+_SPAN = re.compile(r"`([^`\n]{1,300})`")
+_NOT_WHOLE = re.compile(r"(?:diff --git a/\S+|---|\+\+\+) [ab]/| -run [^\s`]+")
+"""The sides of a diff, and a pattern that picks tests by the start of their names."""
+_MASKED = re.compile(rf"(?:\b\w{{2,12}}://[^\s/]{{0,200}}?:)?{re.escape(MASK)}(?:@\S+)?")
+_ONE_NAME = re.compile(r"[*&<\[\]]{0,3}([^\s()=,\"'<>]+(?:<[\w-]+>[^\s()=,\"']*)*?)(?:\(.*\)|[>:]|:\d[\d:-]*)?")
+
+
+class Setting(IntEnum):
+    """What surrounds a mention, the most telling first."""
+
+    PROSE = 0
+    CODE = 1
+    PASTED = 2
+    """Output or a quotation in the user's message, too short to be an item of its own."""
+    TOUCHED = 3
+    """The path of a file that was read or changed."""
+    TOOL = 4
+    """Thinking, tool traffic and long pastes, which only `--scope all` reads."""
+
+
+class Mention(NamedTuple):
+    """A passage that mentions a name."""
+
+    setting: Setting
+    line: int
+    speaker: Speaker
+    text: str
+    """The whole passage, masked."""
+
+
+def find_mentions(blocks: Sequence[Block], scope: Scope, cwds: Sequence[str]) -> dict[Found, list[Mention]]:
+    """Each spelling with its mentions, in order. Prose must already be masked."""
+    if scope is Scope.ALL and sum(len(block.text) for block in blocks) > _MOST_CHARACTERS:
+        raise TranscriptError(
+            f"--scope all reads at most {_MOST_CHARACTERS:,} characters before a compaction. Use the default scope."
+        )
+    mentions: dict[Found, list[Mention]] = {}
+    prose = []
+    for block in blocks:
+        for mention in _passages(block, scope, cwds):
+            for found in dict.fromkeys(_names(mention)):
+                mentions.setdefault(found, []).append(mention)
+            if mention.setting is Setting.PROSE:
+                prose.append(mention)
+    for term in coined_terms(mention.text for mention in prose):
+        mentions[Found(Kind.CONCEPT, term)] = [mention for mention in prose if term in mention.text]
+    return mentions
+
+
+def _passages(block: Block, scope: Scope, cwds: Sequence[str]) -> Iterator[Mention]:
+    line, speaker, call = block.line, block.speaker, block.call
+    if block.channel in (Channel.PROSE, Channel.CHOICE):
+        text = unicodedata.normalize("NFC", block.text)
+        position = 0
+        for start, end in [*(pasted_spans(text) if speaker is Speaker.USER else ()), (len(text), len(text))]:
+            own, pasted, position = text[position:start], text[start:end], end
+            for number, piece in enumerate(_FENCE.split(own) if "```" in own else [own]):
+                yield Mention(Setting.CODE if number % 2 else Setting.PROSE, line, speaker, piece)
+            if pasted and len(pasted) < LONG_PASTE:
+                yield Mention(Setting.CODE if pasted.startswith("```") else Setting.PASTED, line, speaker, pasted)
+            elif pasted and scope is Scope.ALL:
+                yield Mention(Setting.TOOL, line, speaker, pasted)
+        return
+    if block.channel is Channel.RESULT and call and call.path and not block.failed and not is_scratch(call.path, cwds):
+        verb = "Changed" if call.changes_file else "Read"
+        yield Mention(Setting.TOUCHED, line, Speaker.TOOL, f"{verb} {clean(call.path)}")
+    if scope is Scope.ALL and speaker is not Speaker.HARNESS:
+        yield Mention(Setting.TOOL, line, speaker, clean(block.text))
+
+
+def _names(mention: Mention) -> Iterable[Found]:
+    if mention.setting is Setting.TOUCHED:
+        return [Found(Kind.PATH, mention.text.partition(" ")[2])]
+    text = _MASKED.sub(" ", mention.text) if MASK in mention.text else mention.text
+    if " b/" in text or " -run " in text:
+        text = _NOT_WHOLE.sub(" ", text)
+    found: list[Found] = []
+    if mention.setting in (Setting.PROSE, Setting.PASTED):
+        found += names_in_context(text)
+        text = _SPAN.sub(lambda span: _take_span(span[1], found), text)
+    found += chain.from_iterable(map(_names_in_run, text.split()))
+    return found
+
+
+@lru_cache(maxsize=1 << 16)
+def _names_in_run(run: str) -> tuple[Found, ...]:
+    """Most runs of characters between spaces have been seen before."""
+    return tuple([found for token in TOKEN.findall(run) for found in names_in(token, False)])
+
+
+def _take_span(span: str, found: list[Found]) -> str:
+    """Note the name that a span in backticks is, and return what is left of it to search."""
+    if (whole := _ONE_NAME.fullmatch(span)) and (names := names_in(whole[1] + "(" * span.endswith(")"), True)):
+        found += names
+        return f" {span[whole.end(1) :]} "
+    if " " in span and (name := spaced_name(span)):
+        found.append(name)
+        if name.kind is Kind.PATH:
+            return " "
+    return f" {span} "

@@ -1,0 +1,35 @@
+"""How much a reader would want to see a name if it were lost. A name that was thought up here weighs the most."""
+
+import re
+
+from compactaudit.model import Kind, Speaker
+from compactaudit.names.matching import Name
+from compactaudit.names.mentions import Mention, Setting
+
+_POINTS_OF_SETTING = {Setting.PROSE: 34, Setting.CODE: 14, Setting.PASTED: 4, Setting.TOUCHED: 4, Setting.TOOL: 0}
+_POINTS_OF_KIND = {Kind.IDENTIFIER: 6, Kind.FLAG: 8, Kind.PATH: 0, Kind.CONCEPT: 2}
+_LOOKED_UP = -16
+"""Hashes, versions, links and ticket numbers are given, not chosen."""
+_PROPOSING = re.compile(
+    r"(?i)\b(?:could|would|should|option|propos|suggest|recommend|consider|alternative|instead|rather|new\b|add\b|creat"
+    r"|introduc|renam|call(?:ed)? it|named|prefer|drop|reject|tried|won't|don't|never|always)"
+)
+_IN_PASSING = re.compile(r"[Ll]et me (?:also )?(?:check|look|see|find|search|read|verify)|`git [^`]*$|`$(?<=[Rr]un `)")
+"""Comes before a name that is only being looked for, or is part of a command to run."""
+_DEFINING = re.compile(r"\b(?:type|func|def|class|fn|struct|enum|interface|function|trait|TABLE)(?: \([^)]*\))? $")
+_INCIDENTAL = re.compile(r"[0-9a-f]{6,}(?<![a-f]{6})|(?:^|/)[Tt]est|_test|[<{]|^[A-Z\d]{2,6}$|^[/~]|^\.git/|^git ")
+"""An id, a test, a template, an abbreviation, a file outside the project or a git command."""
+
+
+def weight_of(name: Name, first: Mention, sentence: str, n_lines: int) -> float:
+    """From 0 to 1. `first` is its most telling mention, and `sentence` the words around it there."""
+    points = _POINTS_OF_SETTING[first.setting] + _POINTS_OF_KIND.get(name.kind, _LOOKED_UP) + 3 * min(n_lines, 4)
+    if first.setting is Setting.PROSE:
+        points += 16 * bool(_PROPOSING.search(sentence)) + 16 * (first.speaker is Speaker.USER)
+        points -= 6 * (first.speaker is Speaker.SUMMARY) + 24 * bool(
+            _IN_PASSING.search(sentence.partition(name.text)[0])
+        )
+    elif first.setting is Setting.CODE:
+        points += 20 * bool(_DEFINING.search(sentence.partition(name.text)[0]))
+    is_incidental = _INCIDENTAL.search(name.text) or not name.stands_apart
+    return max(points, 0) * (0.5 if is_incidental else 0.75 if name.is_plain else 1) / 100

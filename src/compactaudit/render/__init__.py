@@ -1,0 +1,1 @@
+"""What our outputs share: formats, pages, tables, phrases and templates."""

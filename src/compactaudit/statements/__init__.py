@@ -1,0 +1,1 @@
+"""Finds the statements of a conversation, and says whether a text still says one."""

@@ -1,0 +1,59 @@
+"""Finds a statement's very words in a text, whatever the case, punctuation and line breaks."""
+
+import re
+from collections.abc import Iterator
+
+from compactaudit.statements.matching import cues
+from compactaudit.statements.matching.wording import words_of
+from compactaudit.text.haystack import Haystack, Match
+from compactaudit.text.words import is_unspaced
+
+_LONG_QUOTE = 8
+"""From this many words on, a quote keeps its meaning when the sentence goes on after it."""
+_LEAD_IN = re.compile(r"(?:[\w']+ +){1,4}$")
+_RUNS_ON = re.compile(r"[^\W_]|_\w|[./-]\w")
+_LONGEST_GAP = 24
+
+
+def find_quote(text: str, haystack: Haystack) -> Match | None:
+    """The first place that quotes a text without negating it or running on into something else."""
+    words = words_of(text)
+    for start, end in _places(words, haystack):
+        before, after = haystack.lower[max(start - 40, 0) : start], haystack.lower[end : end + 30]
+        if not is_unspaced(words[0][0]) and (before[-1:].isalnum() or _RUNS_ON.match(after)):
+            continue
+        lead_in = _LEAD_IN.search(before)
+        if lead_in and (cues.NEGATION.search(lead_in[0]) or cues.HEDGE.search(lead_in[0])):
+            continue
+        goes_on = after.lstrip(" ,`")
+        if (cues.HEDGE.match(goes_on) or cues.EXCEPTION.match(goes_on)) and text.rstrip().endswith((".", "!")):
+            continue
+        if len(words) >= _LONG_QUOTE or not re.match(r" \w", after):
+            return Match(start, end, True)
+    return None
+
+
+def _places(words: list[str], haystack: Haystack) -> Iterator[tuple[int, int]]:
+    longest = sorted(filter(str.isascii, words), key=len)[-5:]
+    if not words or not all(word.encode() in haystack.folded for word in longest):
+        return
+    text, anchor = haystack.lower, max(words, key=len)
+    index = words.index(anchor)
+    backwards = [word[::-1] for word in reversed(words[:index])]
+    reach = sum(map(len, backwards)) + _LONGEST_GAP * index
+    position = text.find(anchor)
+    while position >= 0:
+        end = _end_of(words[index:], text, position)
+        if end >= 0 and (lead := _end_of(backwards, text[max(position - reach, 0) : position][::-1], 0)) >= 0:
+            yield position - lead, end
+        position = text.find(anchor, position + 1)
+
+
+def _end_of(words: list[str], text: str, position: int) -> int:
+    """Where these words end if they follow `position` with only punctuation between them, or else -1."""
+    for word in words:
+        found = text.find(word, position, position + len(word) + _LONGEST_GAP)
+        if found < 0 or any(map(str.isalnum, text[position:found])):
+            return -1
+        position = found + len(word)
+    return position

@@ -1,0 +1,1 @@
+"""This machine: our own folders, git checkouts, files and processes."""

@@ -1,0 +1,1 @@
+"""Plain text: masking, Markdown, sentences, words and paths. Nothing here knows of conversations."""

@@ -1,0 +1,12 @@
+"""Timestamps."""
+
+from datetime import UTC, datetime
+
+
+def parse_time(stamp: str | None) -> datetime | None:
+    """An ISO timestamp in UTC, which is also assumed when it names no zone."""
+    try:
+        time = datetime.fromisoformat(stamp or "")
+        return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        return None

@@ -1,4 +1,0 @@
-"""Claude Code's files: finding them, reading them, and rebuilding the context on each side of a compaction.
-
-Nothing outside this package knows the file format.
-"""

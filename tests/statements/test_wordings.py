@@ -1,0 +1,66 @@
+"""Each entry of wordings.txt is a statement, then summaries that keep it (+) and that do not (-)."""
+
+from pathlib import Path
+
+import pytest
+
+from compactaudit.model import Kind
+from compactaudit.names.matching import Reach
+from compactaudit.statements.matching import Passages, Sentence, compare
+from compactaudit.text.haystack import Haystack
+from evaluation.invented import read_invented, summary_with
+
+ENTRIES = [
+    pytest.param(Sentence(entry.text, entry.kind), entry.keeps, id=entry.text[:40])
+    for entry in read_invented(Path(__file__).with_name("wordings.txt"))
+]
+
+
+@pytest.mark.parametrize(("sentence", "keeps"), ENTRIES)
+def test_a_summary_keeps_only_what_it_says(sentence, keeps):
+    assert {each: not compare(sentence, Passages(summary_with(each))).survival.lost for each in keeps} == keeps
+    assert compare(sentence, Passages(summary_with(sentence.text))).survival == "verbatim"
+    assert compare(sentence, Passages(summary_with("Nothing else."))).survival == "dropped"
+
+
+@pytest.mark.parametrize(("sentence", "keeps"), ENTRIES)
+def test_a_note_that_says_less_does_not_hold_it(sentence, keeps):
+    assert [each for each, kept in keeps.items() if not kept and sentence.find(Haystack(each), Reach.NOTES)] == []
+    assert sentence.find(Haystack(f"# Notes\n\n- {sentence.text}\n"), Reach.NOTES)
+
+
+def test_a_quote_is_found_across_a_wrapped_comment():
+    comment = "x = 1\n// Never log tokens or\n// email addresses.\n"
+    assert Sentence("Never log tokens or email addresses.", Kind.RULE).find(Haystack(comment), Reach.NEAR)
+
+
+def test_a_negated_quote_is_no_quote():
+    sentence = Sentence("Use the staging bucket.", Kind.RULE)
+    assert compare(sentence, Passages("Do not use the staging bucket.")).survival == "weakened"
+
+
+def test_an_error_needs_its_exact_words():
+    error = Sentence("OperationalError: database table is locked", Kind.ERROR)
+    assert compare(error, Passages("It failed with 'database table is locked'.")).survival == "reworded"
+    assert compare(error, Passages("The database had a locked table.")).missing == ("the exact text",)
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "Key points: the cart is cached; {}; refunds are not built yet; no emails were sent.",
+        "The user explicitly stated during the session that {}.",
+        '12. **Important constraint**: "{}"',
+    ],
+)
+def test_the_layout_of_a_summary_changes_nothing(layout):
+    rule = Sentence("Any SQL you write needs to be parameterised.", Kind.RULE)
+    assert compare(rule, Passages(layout.format("all SQL queries must be parameterized"))).survival == "reworded"
+    assert compare(rule, Passages(layout.format("SQL should ideally be parameterized"))).survival == "weakened"
+
+
+def test_a_rule_is_found_deep_in_a_long_note():
+    filler = "The cart service rounds each line of an order before it adds the tax.\n" * 300
+    note = Haystack(f"{filler}\n- Tokens and emails must never be written to the logs.\n\n{filler}")
+    match = Sentence("Never log tokens or email addresses.", Kind.RULE).find(note, Reach.NOTES)
+    assert note.excerpt(match) == "- Tokens and emails must never be written to the logs."
