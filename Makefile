@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint reports evaluate bench
+.PHONY: demo test lint reports evaluate bench conformance
 
 demo: $(VENV)/.run
 	@$(BIN)/compactaudit demo
@@ -25,6 +25,10 @@ reports: $(VENV)/.run
 DATA ?= ../shared
 evaluate: $(VENV)/.run
 	$(BIN)/python -m evaluation $(DATA) $(ARGS)
+
+# Check against the newest Claude Code, driven by a scripted API. It downloads that release, and needs Linux.
+conformance: $(VENV)/.run
+	$(BIN)/python -m conformance $(ARGS)
 
 # Time every command. ARGS="--real FOLDER --repo CLONE" adds real inputs.
 bench: $(VENV)/.run

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from compactaudit.api import audit_session, trace_session
     from compactaudit.model import (
         Audit,
+        Basis,
         Compaction,
         Evidence,
         Family,
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Audit",
+    "Basis",
     "CompactAuditError",
     "Compaction",
     "Evidence",

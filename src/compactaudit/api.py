@@ -22,7 +22,7 @@ def audit_session(
     transcript's compactions are shared among processes, so the calling script needs a `__main__` guard.
     """
     options = options or Options()
-    path = find_session(session, compacted=options.summary is None)
+    path = find_session(session, compacted=options.needs_compaction)
     if parallel and options.compaction == "all":
         from compactaudit.audit.parallel import audit_in_parallel
 
@@ -40,7 +40,7 @@ def trace_session(
     from compactaudit.audit.trace import trace_text
 
     options = options or Options(compaction="all")
-    audits = trace_text(text, find_session(session, compacted=options.summary is None), options, progress)
+    audits = trace_text(text, find_session(session, compacted=options.needs_compaction), options, progress)
     # Items that the user added by hand come after the traced one, and are not wanted here.
     return [
         replace(labelled, items=labelled.items[: len(audit.items)])

@@ -35,8 +35,10 @@ class Kind(StrEnum):
     REFERENCE = "reference"
     CONCEPT = "concept"
     RULE = "rule"
+    FACT = "fact"
     DECISION = "decision"
     REJECTED = "rejected"
+    FINDING = "finding"
     ERROR = "error"
     OPEN = "open"
     PASTE = "paste"
@@ -50,7 +52,7 @@ class Kind(StrEnum):
 CHOICE_KINDS = frozenset({Kind.RULE, Kind.DECISION, Kind.REJECTED})
 """The statements that carry a verdict."""
 
-_STATEMENT_KINDS = CHOICE_KINDS | {Kind.ERROR, Kind.OPEN, Kind.PASTE}
+_STATEMENT_KINDS = CHOICE_KINDS | {Kind.FACT, Kind.FINDING, Kind.ERROR, Kind.OPEN, Kind.PASTE}
 
 
 class Speaker(StrEnum):
@@ -84,6 +86,19 @@ class Survival(StrEnum):
         return self is Survival.WEAKENED or self is Survival.DROPPED
 
 
+class Basis(StrEnum):
+    """Why an item is listed, and so what may be claimed for it."""
+
+    RECORD = "record"
+    """A name, the user's own words, or something that the transcript records as structure."""
+    CANDIDATE = "candidate"
+    """A passage of the assistant's that may be a point. Its kind is a guess, and it is in no headline."""
+    REVIEW = "review"
+    """A standing point that a reviewing model picked. It is model-labelled."""
+    PERSON = "person"
+    """A person added it, or overruled a verdict on it."""
+
+
 class Fate(StrEnum):
     """Where a later session could get an item. The first that applies, in this order, is its fate."""
 
@@ -115,6 +130,8 @@ class Label(StrEnum):
     RECOVERABLE = "recoverable"
     ARTEFACT = "artefact"
     NOISE = "noise"
+    OUTDATED = "outdated"
+    """It was true once, and has since been overruled or done."""
 
     @property
     def harmless(self) -> bool:
@@ -139,6 +156,14 @@ class Evidence(NamedTuple):
     """When the commit or note was made."""
     rewritten: bool = False
     """The commit was authored before the compaction and rebased or amended after it."""
+
+
+class Reply(NamedTuple):
+    """What the user said next."""
+
+    line: int
+    text: str
+    """Its opening, masked."""
 
 
 _MINOR_WEIGHT = 0.4
@@ -183,6 +208,16 @@ class Item:
     label: Label | None = None
     comment: str | None = None
     """The labeller's own words."""
+    basis: Basis = Basis.RECORD
+    reply: Reply | None = None
+    """The user's next message, or the later one that takes a statement up again. It shows an overruled idea."""
+    restored: bool = False
+    """The compaction lost it, and our hook brought it back. It is kept by that attachment."""
+
+    @property
+    def is_known(self) -> bool:
+        """Whether it may count in a headline. A candidate does so only once a person has said that it matters."""
+        return self.basis is not Basis.CANDIDATE or bool(self.label and not self.label.harmless)
 
     @property
     def family(self) -> Family:
@@ -225,6 +260,7 @@ class _Cell(NamedTuple):
     fate: Fate
     kept_by: KeptBy | None
     label: Label | None
+    restored: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -236,7 +272,7 @@ class Tally:
     @classmethod
     def of(cls, items: Iterable[Item]) -> Self:
         """Count items."""
-        return cls(Counter(_Cell(item.kind, item.fate, item.kept_by, item.label) for item in items))
+        return cls(Counter(_Cell(item.kind, item.fate, item.kept_by, item.label, item.restored) for item in items))
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(self.cells + other.cells)
@@ -266,6 +302,11 @@ class Tally:
     def kept_by(self, *places: KeptBy) -> Share:
         """Items kept by any of these parts of the context, out of all."""
         return Share(sum(n for cell, n in self.cells.items() if cell.kept_by in places), self.total)
+
+    @property
+    def restored(self) -> Share:
+        """Items that the compaction lost and our hook brought back, out of all. They are among the kept."""
+        return Share(sum(n for cell, n in self.cells.items() if cell.restored), self.total)
 
     @property
     def dropped(self) -> Share:
@@ -313,10 +354,14 @@ class Compaction(NamedTuple):
     key: str
     """Names the compaction itself: it is the same in a moved, grown or forked transcript."""
     version: str | None = None
-    """The Claude Code release that wrote it."""
+    """The agent's release that wrote it."""
     tokens_before: int | None = None
     tokens_after: int | None = None
     """The size of the next request, cached tokens included."""
+    request: str | None = None
+    """What the user asked this compaction to keep, masked."""
+    is_live: bool = False
+    """It has not happened: this stands for the conversation since the last one."""
 
 
 class Size(NamedTuple):
@@ -344,8 +389,12 @@ class Session(NamedTuple):
     path: Path
     title: str | None
     project: str | None
-    """The folder that Claude Code was started in."""
+    """The folder that the agent was started in."""
     compactions: tuple[Compaction, ...]
+    agent: str = "Claude Code"
+    """The coding agent that wrote it."""
+    line_unit: str = "line"
+    """What a line number counts: a file's `line`, or else a `message`."""
 
 
 class Place(NamedTuple):
@@ -388,13 +437,22 @@ class Audit:
     looked: tuple[Place, ...] = ()
     warnings: tuple[str, ...] = ()
     consequences: tuple[Consequence, ...] = ()
-    statements_covered: bool = True
-    """False when the user wrote in a language that the statement detector does not cover."""
+    reviewed: bool = False
+    """Whether a model's review picked the statements."""
+    untyped: tuple[str, ...] = ()
+    """Words that the summary credits to the user, and that nobody typed."""
+    summary_hidden: bool = False
+    """The summary cannot be read, so an item that is not `kept` may be in it all the same."""
 
     @property
     def tally(self) -> Tally:
-        """The counts of the items."""
+        """The counts of every item, candidates included."""
         return Tally.of(self.items)
+
+    @property
+    def known(self) -> Tally:
+        """The counts that a headline may use: names, the user's words, and reviewed or labelled points."""
+        return Tally.of(item for item in self.items if item.is_known)
 
     def having(self, *fates: Fate) -> list[Item]:
         """The items with any of these fates, most important first."""
@@ -406,7 +464,7 @@ class Options:
     """What to audit and where to look. Every command that audits takes these."""
 
     compaction: int | str = "last"
-    """A number counted from 1, `last` or `all`."""
+    """A number counted from 1, `last`, `all`, or `next` for the live conversation."""
     summary: Path | None = None
     """A file that stands in for the stored summary."""
     repos: tuple[Path, ...] = ()
@@ -416,3 +474,8 @@ class Options:
     """Whether to look in the notes that this machine's user keeps outside the project."""
     cached: bool = True
     """Whether to keep each repository's index for the next audit."""
+
+    @property
+    def needs_compaction(self) -> bool:
+        """Whether only a session that has compacted can be audited so."""
+        return self.summary is None and self.compaction != "next"

@@ -100,13 +100,6 @@ def test_minor_items_are_counted_and_do_not_pad_the_top():
     assert "Doubtful choice 0." in words(audit(statements[:1]))
 
 
-def test_a_language_not_covered_is_said_in_place_of_zero_losses():
-    report = words(audit([item("Wir nehmen Redis.", Kind.DECISION, Fate.KEPT), item("a_b")], statements_covered=False))
-    assert "does not cover" in report
-    assert "The compaction dropped 1 of 1 name." in report
-    assert "Statements" not in report
-
-
 @pytest.mark.parametrize(
     ("given_audit", "expected"),
     [

@@ -122,12 +122,6 @@ def test_an_unresolved_error_is_reported_and_a_cleared_one_is_not(scene):
     assert list(statements(scene)) == ["Error: Backend configuration has changed"]
 
 
-def test_the_report_says_when_the_language_is_not_covered(scene, run):
-    scene.chat.user("Bitte ändere niemals die Dateien in config/prod, und frag mich immer, wenn du nicht sicher bist.")
-    assert not scene.audit().statements_covered
-    assert "language" in run("audit", scene.save()).out
-
-
 def test_a_lost_rule_fails_the_audit_on_request(scene, run):
     scene.chat.user(WITH_PATHS)
     result = run("audit", scene.save(), "--format", "json", "--fail-on", "rule")

@@ -1,6 +1,6 @@
 """What the rest of the program may ask of a coding agent's files."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Protocol
 
@@ -35,6 +35,9 @@ class Transcript(Protocol):
 class Agent(Protocol):
     """One coding agent. A session is named by a path."""
 
+    instruction_files: tuple[str, ...]
+    """The names of the files that it loads as instructions."""
+
     def recognises(self, path: Path) -> bool:
         """Whether a session's content is in this agent's format."""
 
@@ -49,6 +52,9 @@ class Agent(Protocol):
 
     def session_files(self, folder: Path | None) -> list[Path]:
         """The main sessions of the project that `folder` is in, or of every project."""
+
+    def note_places(self, session: Path, projects: Sequence[str]) -> Iterator[Path]:
+        """Where it keeps instructions, memory and plans for these project folders, beyond their own files."""
 
     def other_files(self, prefix: str) -> list[Path]:
         """The sessions that are found only when asked for by the start of their id, such as a subagent's."""

@@ -1,7 +1,7 @@
 """Finds and opens sessions, whichever agent wrote them."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,6 +13,8 @@ from compactaudit.model import Progress, Session, no_progress
 
 AGENTS: tuple[Agent, ...] = (ClaudeCode(),)
 """A session belongs to the first that recognises it."""
+INSTRUCTION_FILES = tuple(dict.fromkeys(name for agent in AGENTS for name in agent.instruction_files))
+"""The names of the files that any agent loads as instructions."""
 
 
 def _agent_of(path: Path) -> Agent:
@@ -32,6 +34,11 @@ def describe(path: Path) -> Session:
 def blocks_by_line(path: Path) -> Iterator[tuple[int, list[Block]]]:
     """Each record's line and blocks, whether or not it was in the context at a compaction."""
     return _agent_of(path).blocks_by_line(path)
+
+
+def note_places(session: Path, projects: Sequence[str]) -> Iterator[Path]:
+    """Where a session's agent keeps instructions, memory and plans, beyond the projects' own files."""
+    return _agent_of(session).note_places(session, projects)
 
 
 def size_of(path: Path) -> int:

@@ -9,7 +9,16 @@ from compactaudit.conversation.types import Block, Channel
 from compactaudit.model import Family, Item, Kind, Speaker
 
 _COINED_NAME = 2
-_TIER = {Kind.RULE: 0, Kind.REJECTED: 1, Kind.DECISION: 1, Kind.OPEN: 1, Kind.ERROR: 3, Kind.PASTE: 3}
+_TIER = {
+    Kind.RULE: 0,
+    Kind.FACT: 0,
+    Kind.FINDING: 1,
+    Kind.REJECTED: 1,
+    Kind.DECISION: 1,
+    Kind.OPEN: 1,
+    Kind.ERROR: 3,
+    Kind.PASTE: 3,
+}
 _SURE_RULE = 0.55
 _OUT_OF_A_TOOL = 0.29
 

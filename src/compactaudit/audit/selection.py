@@ -28,6 +28,9 @@ def selected_sides(transcript: Transcript, options: Options) -> Iterator[BeforeA
     if options.summary and options.compaction == "all":
         raise CompactAuditError("--summary stands in for one summary. Pass --compaction a number or 'last'.")
     summary = transcript.bare_summary(_read_summary(options.summary)) if options.summary else None
+    if options.compaction == "next":
+        yield _with_summary(_live(transcript), summary or "")
+        return
     found = False
     for sides in transcript.sides(options.compaction):
         found = True
@@ -45,6 +48,13 @@ def selected_sides(transcript: Transcript, options: Options) -> Iterator[BeforeA
             f"{session.path} has no compaction. Run `compactaudit list` to find a session with one, or pass --summary."
         )
     yield _with_summary(transcript.live(), summary)
+
+
+def _live(transcript: Transcript) -> BeforeAfter:
+    # There is no compaction 0, so this reads to the end and rebuilds none.
+    list(transcript.sides(0))
+    sides = transcript.live()
+    return sides._replace(compaction=sides.compaction._replace(is_live=True))
 
 
 def _read_summary(file: Path) -> str:

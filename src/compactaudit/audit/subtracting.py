@@ -5,17 +5,17 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from compactaudit.conversation.types import BeforeAfter, Block, Channel
-from compactaudit.model import Evidence, Fate, Item, KeptBy, Survival
+from compactaudit.conversation.types import BeforeAfter, Block, Channel, Recorded
+from compactaudit.model import Basis, Evidence, Fate, Item, KeptBy, Speaker, Survival
 from compactaudit.names.finder import Named
 from compactaudit.names.matching import Reach
 from compactaudit.sources.query import Wanted
 from compactaudit.statements.finding import Statement
 from compactaudit.statements.matching import Passages, Sentence, compare
-from compactaudit.text.haystack import Haystack
+from compactaudit.text.haystack import Haystack, Match
 from compactaudit.text.ids import item_id
 from compactaudit.text.masking import clean
-from compactaudit.text.plain import one_line
+from compactaudit.text.plain import lowered, one_line
 
 
 class Draft(NamedTuple):
@@ -65,6 +65,28 @@ class After:
                 return Draft(part.keep(item, survival, part.haystack.excerpt(match)), name)
         return Draft(item, name)
 
+    def recorded(self, recorded: Recorded) -> Draft:
+        """What became of something that is structure and not a sentence."""
+        text = one_line(clean(recorded.text), 600)
+        sentence = Sentence(text, recorded.kind)
+        item = Item(
+            id=item_id(sentence.canonical),
+            kind=recorded.kind,
+            text=text,
+            speaker=recorded.speaker,
+            lines=(recorded.line,),
+            quote=text,
+            survival=Survival.DROPPED,
+            fate=Fate.UNCHECKED,
+            weight=0.8,
+        )
+        for part in self._parts:
+            for mark in recorded.marks:
+                for start in part.haystack.wholes(lowered(mark), any_case=True):
+                    excerpt = part.haystack.excerpt(Match(start, start + len(mark), exact=True))
+                    return Draft(part.keep(item, Survival.REWORDED, excerpt), sentence)
+        return Draft(item, sentence)
+
     def statement(self, statement: Statement) -> Draft:
         """What became of a statement. The summary's wording is given even when something else kept it."""
         kind, text = statement.kind, statement.text
@@ -78,6 +100,7 @@ class After:
             closest=closest,
             superseded_by=statement.superseded_by,
             weight=statement.weight,
+            basis=Basis.RECORD if statement.speaker is Speaker.USER else Basis.CANDIDATE,
         )
         if not survival.lost:
             return Draft(summary.keep(item, survival, closest or ""), sentence)

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from rapidfuzz import fuzz
 
-from compactaudit.audit.pipeline import audit_file, extract
+from compactaudit.audit.items import extract
+from compactaudit.audit.pipeline import audit_file
 from compactaudit.audit.subtracting import After, Draft
 from compactaudit.conversation.activity import Activity
 from compactaudit.conversation.types import BeforeAfter, Block, Channel

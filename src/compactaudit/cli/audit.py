@@ -7,6 +7,7 @@ import typer
 from compactaudit.api import audit_session
 from compactaudit.cli.options import (
     CompactionOption,
+    ForceOption,
     NotesOption,
     OutputOption,
     RepoOption,
@@ -31,6 +32,7 @@ def command(
     scope: ScopeOption = Scope.CONVERSATION,
     format: Annotated[Format | None, typer.Option("--format", case_sensitive=False, help="Default: text.")] = None,
     output: OutputOption = None,
+    force: ForceOption = False,
     show: Annotated[
         list[Fate] | None,
         typer.Option("--show", case_sensitive=False, help="List every item with this fate, with evidence. Repeatable."),
@@ -55,7 +57,7 @@ def command(
         audits = audit_session(session, options, progress, parallel=True)
     warn(warning for audit in audits for warning in audit.warnings)
     inputs = [audits[0].session.path, *filter(None, [summary])]
-    emit(render(audits, chosen, show or (), repeated_arguments(session, options)), output, inputs)
+    emit(render(audits, chosen, show or (), repeated_arguments(session, options)), output, inputs, force=force)
     tallies = {kind: sum(audit.tally.only(kind).gone_for_good[1] for audit in audits) for kind in fail_on or ()}
     if failed := [f"{count} {kind}" for kind, count in tallies.items() if count]:
         say(f"--fail-on: nowhere or unchecked: {', '.join(failed)}.")

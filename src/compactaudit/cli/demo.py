@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from compactaudit.api import audit_session
-from compactaudit.cli.options import CompactionOption, OutputOption, build_options
+from compactaudit.cli.options import CompactionOption, ForceOption, OutputOption, build_options
 from compactaudit.cli.terminal import emit, say, warn
 from compactaudit.demo.sample import audit_sample, unpack
 from compactaudit.errors import CompactAuditError
@@ -31,6 +31,7 @@ def command(
     compaction: CompactionOption = "last",
     format: Annotated[Format | None, typer.Option("--format", case_sensitive=False, help="Default: text.")] = None,
     output: OutputOption = None,
+    force: ForceOption = False,
     label: Annotated[bool, typer.Option("--label", help="Open the labelling screen on the sample.")] = False,
     to: Annotated[
         Path | None, typer.Option("--to", metavar="DIR", help="Leave the sample here, to try other commands on it.")
@@ -53,7 +54,7 @@ def command(
     with TemporaryDirectory(prefix="compactaudit-", ignore_cleanup_errors=True) as folder:
         audits = apply_labels(audit_sample(Path(folder), which))
     warn(warning for audit in audits for warning in audit.warnings)
-    emit(render(audits, chosen, command=None), output)
+    emit(render(audits, chosen, command=None), output, force=force)
     if chosen is Format.TEXT and output is None:
         for line in _NEXT_STEPS.split("\n"):
             say(line)

@@ -11,6 +11,7 @@ from compactaudit.agents.sessions import describe, find_session
 from compactaudit.api import audit_session
 from compactaudit.cli.options import (
     CompactionOption,
+    ForceOption,
     NotesOption,
     RepoOption,
     ScopeOption,
@@ -47,6 +48,7 @@ def command(
             "Works after the transcript is deleted.",
         ),
     ] = None,
+    force: ForceOption = False,
     compaction: CompactionOption = "last",
     summary: SummaryOption = None,
     repo: RepoOption = None,
@@ -64,7 +66,7 @@ def command(
         raise CompactAuditError("--set, --import and --export do not combine. Pass one of them.")
     options = build_options(compaction, summary, repo, notes, scope)
     if export is not None:
-        _export(session, export)
+        _export(session, export, force)
     elif sheet is not None:
         _import(session, options, sheet)
     elif assignments:
@@ -121,7 +123,7 @@ def _import(session: str | Path | None, options: Options, sheet: Path) -> None:
         warn([f"{sheet} names session {named[0]}, and its labels went to session {audits[0].session.id}."])
 
 
-def _export(session: str | None, file: Path) -> None:
+def _export(session: str | None, file: Path, force: bool) -> None:
     to_output, ending = str(file) == "-", file.suffix.lower()
     if not to_output and ending not in (".csv", ".json"):
         raise CompactAuditError(f"--export writes a .csv or .json file, or CSV to '-', not '{file}'.")
@@ -130,5 +132,5 @@ def _export(session: str | None, file: Path) -> None:
     if not records:
         raise CompactAuditError("No label is stored yet, so nothing was written. Run `compactaudit label` first.")
     inputs = [store.path, *([Path(session)] if session else [])]
-    emit(export_records(records, as_json=ending == ".json"), None if to_output else file, protect=inputs)
+    emit(export_records(records, as_json=ending == ".json"), None if to_output else file, protect=inputs, force=force)
     say(f"Exported {counted(len(records), 'item')}.")

@@ -18,7 +18,10 @@ SessionArgument = Annotated[
     ),
 ]
 CompactionOption = Annotated[
-    str, typer.Option("--compaction", metavar="N|last|all", help="Which compaction, counted from 1.")
+    str,
+    typer.Option(
+        "--compaction", metavar="N|last|all|next", help="Which one, counted from 1. 'next' is the live conversation."
+    ),
 ]
 SummaryOption = Annotated[
     Path | None, typer.Option("--summary", metavar="FILE", help="Use this text in place of the stored summary.")
@@ -37,6 +40,7 @@ OutputOption = Annotated[
     Path | None,
     typer.Option("--output", "-o", metavar="FILE", help="Write to this file. Its ending picks the format."),
 ]
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace the file even if it is not a report of ours.")]
 
 
 def build_options(
@@ -44,8 +48,8 @@ def build_options(
 ) -> Options:
     """The library's options for the shared arguments."""
     which = compaction.strip().lower()
-    if which not in ("last", "all") and not (which.isdecimal() and len(which) < 10 and int(which) > 0):
-        raise CompactAuditError(f"--compaction takes a number from 1, 'last' or 'all', not '{compaction}'.")
+    if which not in ("last", "all", "next") and not (which.isdecimal() and len(which) < 10 and int(which) > 0):
+        raise CompactAuditError(f"--compaction takes a number from 1, 'last', 'all' or 'next', not '{compaction}'.")
     return Options(int(which) if which.isdecimal() else which, summary, tuple(repos or ()), tuple(notes or ()), scope)
 
 

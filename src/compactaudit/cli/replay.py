@@ -10,6 +10,7 @@ import typer
 from compactaudit.agents.sessions import find_session
 from compactaudit.cli.options import (
     CompactionOption,
+    ForceOption,
     NotesOption,
     OutputOption,
     RepoOption,
@@ -56,6 +57,7 @@ def command(
     scope: ScopeOption = Scope.CONVERSATION,
     format: Annotated[Format | None, typer.Option(metavar="text|json", case_sensitive=False, help="The form.")] = None,
     output: OutputOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Show what a keep-or-drop plugin would have left, and cost, beside the real summary.
 
@@ -81,7 +83,7 @@ def command(
         _write_pruned(replays, write)
     warn(warning for replay in replays for warning in replay.real.warnings)
     report = (render_json if format is Format.JSON else render_text)(replays, prices, rows)
-    emit(report, output, protect=filter(None, (path, summary, write)))
+    emit(report, output, protect=filter(None, (path, summary, write)), force=force)
 
 
 def _write_pruned(replays: Sequence[Replay], file: Path) -> None:

@@ -1,13 +1,13 @@
 """`compactaudit rescue`: get back what a compaction lost."""
 
 import os
-from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from compactaudit.api import audit_session
+from compactaudit.cli.notes import write_to
 from compactaudit.cli.options import (
     CompactionOption,
     NotesOption,
@@ -19,11 +19,8 @@ from compactaudit.cli.options import (
 )
 from compactaudit.cli.terminal import emit, progress_bar, say, warn
 from compactaudit.errors import CompactAuditError
-from compactaudit.model import Audit, Scope
+from compactaudit.model import Scope
 from compactaudit.rescue.brief import write_brief
-from compactaudit.rescue.selection import for_notes
-from compactaudit.text.masking import clean
-from compactaudit.text.plain import one_line
 
 
 def command(
@@ -55,31 +52,10 @@ def command(
         audits = audit_session(session, options, progress)
     warn(warning for audit in audits for warning in audit.warnings)
     if to is not None:
-        _write(audits, Path(os.path.expanduser(to)), unlabelled, dry_run)
+        write_to(audits, Path(os.path.expanduser(to)), unlabelled, dry_run)
     elif brief := write_brief(audits):
         emit(brief)
     else:
         say("Nothing to paste: no lost rule, decision, rejected option or open work was found.")
     if options.compaction == "last" and (n_earlier := audits[-1].compaction.number - 1):
         say(f"This leaves out what the {n_earlier} earlier compaction(s) lost. Add --compaction all to include it.")
-
-
-def _write(audits: list[Audit], folder: Path, unlabelled: bool, dry_run: bool) -> None:
-    from compactaudit.rescue.writing import Outcome, write_notes
-
-    lost = for_notes(audits, unlabelled)
-    outcomes: Counter[Outcome] = Counter()
-    for loss, outcome, path in write_notes(lost, folder, dry_run=dry_run):
-        outcomes[outcome] += 1
-        if outcome is Outcome.NEW:
-            emit(clean(f"{'would write' if dry_run else 'wrote'} {path}\n"))
-        elif outcome is Outcome.UNQUOTABLE:
-            warn([f"No note for '{one_line(loss.item.text, 60)}': its words are not on its transcript lines."])
-    if lost:
-        there = f", {n} already there" if (n := outcomes[Outcome.ALREADY_THERE]) else ""
-        ending = "Nothing was written." if dry_run else "Nothing was committed."
-        say(f"{outcomes[Outcome.NEW]} new note(s){there}. {ending}")
-    else:
-        say("Nothing to write: no item is labelled deliberation or instruction. Run `compactaudit label`.")
-    if n_more := len(for_notes(audits, unlabelled=True)) - len(lost):
-        say(f"{n_more} lost statement(s) have no label. Add --unlabelled to write those too.")

@@ -6,7 +6,15 @@ from typing import Annotated
 import typer
 
 from compactaudit.agents.sessions import session_files
-from compactaudit.cli.options import CompactionOption, NotesOption, OutputOption, RepoOption, ScopeOption, build_options
+from compactaudit.cli.options import (
+    CompactionOption,
+    ForceOption,
+    NotesOption,
+    OutputOption,
+    RepoOption,
+    ScopeOption,
+    build_options,
+)
 from compactaudit.cli.terminal import emit, progress_bar, say, warn
 from compactaudit.errors import CompactAuditError
 from compactaudit.model import Scope
@@ -39,6 +47,7 @@ def command(
     jobs: Annotated[int | None, typer.Option(min=1, metavar="N", help="Processes. Default: one a core.")] = None,
     format: Annotated[Format | None, typer.Option(case_sensitive=False, help="The report's form.")] = None,
     output: OutputOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Audit every compaction, and show what your sessions usually lose.
 
@@ -68,7 +77,7 @@ def command(
         raise CompactAuditError(f"No compaction was found in {counted(len(files), 'file')}. {way_out}")
     from compactaudit.survey.report import render
 
-    emit(render(survey, format, quotes), output, protect=files)
+    emit(render(survey, format, quotes), output, protect=files, force=force)
 
 
 def _warn(survey: Survey) -> None:

@@ -32,7 +32,9 @@ def warn(warnings: Iterable[str]) -> None:
         say(f"warning: {warning}")
 
 
-def emit(report: "str | RenderableType", output: Path | None = None, protect: Iterable[Path] = ()) -> None:
+def emit(
+    report: "str | RenderableType", output: Path | None = None, protect: Iterable[Path] = (), force: bool = False
+) -> None:
     """Write a finished document, or draw a Rich renderable, to a file or standard output.
 
     `protect` names the inputs, which are never written over.

@@ -126,4 +126,4 @@ class BeforeAfter(NamedTuple):
     @property
     def after_known(self) -> bool:
         """Whether the file records anything that replaced the conversation."""
-        return bool(self.summary or self.preserved or self.summary_line)
+        return bool(self.summary or self.preserved or self.summary_line or self.summary_hidden)

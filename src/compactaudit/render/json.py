@@ -11,7 +11,7 @@ FORMAT_VERSION = 1
 
 _TIMES = orjson.OPT_UTC_Z | orjson.OPT_NAIVE_UTC | orjson.OPT_OMIT_MICROSECONDS
 _EVIDENCE_EXTRAS = ("line", "time", "rewritten")
-_ITEM_EXTRAS = ("reason", "spellings", "answers", "closest", "missing", "superseded_by", "comment")
+_ITEM_EXTRAS = ("reason", "spellings", "answers", "closest", "missing", "superseded_by", "comment", "restored")
 
 
 def json_document(fields: dict[str, Any]) -> str:
@@ -58,8 +58,11 @@ def _item_line(item: Item) -> orjson.Fragment:
         "kept_by": item.kept_by,
         "label": item.label,
         "evidence": [_evidence(evidence) for evidence in item.evidence],
+        "basis": item.basis,
         "weight": round(float(item.weight), 3),
     } | _filled(item, _ITEM_EXTRAS)
+    if item.reply:
+        fields["reply"] = item.reply._asdict()
     if item.later:
         fields["later"] = _evidence(item.later)
     return orjson.Fragment(orjson.dumps(fields, option=_TIMES))

@@ -14,10 +14,6 @@ DROPPED_FATES = (Fate.GIT, Fate.NOTES, Fate.UNCHECKED, Fate.DISK, Fate.NOWHERE)
 
 _MOST_REASONS = 3
 _FEW_LOSSES = 10
-_NOT_COVERED = (
-    "The user wrote in a language that the statement detector does not cover. It reads only English, so lost rules and "
-    "decisions may be missing from this report. Check one with: compactaudit trace TEXT"
-)
 
 
 class Row(NamedTuple):
@@ -75,14 +71,10 @@ def total(audits: Iterable[Audit]) -> Tally:
 
 
 def families(*audits: Audit) -> dict[Family, Tally]:
-    """The tally of each family that has figures to show. Zero losses in a language not covered are no figure."""
-    tally, covered = total(audits), all(audit.statements_covered for audit in audits)
+    """The tally of each family that has figures to show."""
+    tally = total(audits)
     parts = {family: tally.only(family) for family in FAMILIES}
-    return {
-        family: part
-        for family, part in parts.items()
-        if part.total and (covered or part.dropped.part or family is Family.NAME)
-    }
+    return {family: part for family, part in parts.items() if part.total}
 
 
 def answer(*audits: Audit) -> list[str]:
@@ -91,8 +83,7 @@ def answer(*audits: Audit) -> list[str]:
     if not known:
         return ["The file holds nothing from before the compaction, so what it dropped is not known."]
     if not (parts := families(*known)):
-        covered = all(audit.statements_covered for audit in known)
-        return [f"No {'names or statements' if covered else 'names'} were found before the compaction."]
+        return ["No names or statements were found before the compaction."]
 
     def amounts(count: Callable[[Tally], int]) -> str:
         return joined(counted(n, family) for family, part in parts.items() if (n := count(part)))
@@ -133,14 +124,14 @@ def sizes(audit: Audit) -> str:
 
 
 def notices(audits: Iterable[Audit]) -> list[str]:
-    """What limits the figures: a language that is not covered, and each reason for `unchecked`, said once."""
+    """What limits the figures: each reason for `unchecked`, said once."""
     audits = list(audits)
     reasons = Counter(item.reason or "No reason given" for audit in audits for item in audit.having(Fate.UNCHECKED))
     commonest = reasons.most_common(_MOST_REASONS)
     found = [f"Unchecked ({n:,}): {reason.rstrip('.')}." for reason, n in commonest]
     if others := reasons.total() - sum(n for _, n in commonest):
         found.append(f"Unchecked ({others:,}): other reasons, given with each item.")
-    return found if all(audit.statements_covered for audit in audits) else [_NOT_COVERED, *found]
+    return found
 
 
 def breakdown(audit: Audit, family: Family) -> tuple[list[Row], list[Row]]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from compactaudit.sources.notes.places import INSTRUCTION_FILES
+from compactaudit.agents.sessions import INSTRUCTION_FILES
 
 _HEAD = 6000
 _RECORD_KEY = re.compile(

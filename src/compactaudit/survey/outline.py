@@ -100,11 +100,6 @@ def notices(survey: Survey) -> list[str]:
     found = [
         (survey.tally.count(Fate.UNCHECKED), "item", "could not be checked; none of those counts as lost."),
         (sum(row.size is None for row in rows), "compaction", "had nothing recorded before it, and so no figures."),
-        (
-            sum(not row.statements_covered for row in rows),
-            "compaction",
-            "followed talk in a language that the statement detector does not cover.",
-        ),
         (survey.n_copies, "copied compaction", "in forked or resumed files did not count again."),
         (len(survey.skipped), "file", "could not be read."),
     ]

@@ -128,7 +128,7 @@ def _identity(row: Row) -> dict[str, Any]:
 
 
 def _described(row: Row, quotes: bool) -> dict[str, Any]:
-    fields = _identity(row) | {"size": row.size and row.size._asdict(), "statements_covered": row.statements_covered}
+    fields = _identity(row) | {"size": row.size and row.size._asdict(), "statements_covered": True}
     fields |= tally_fields(row.tally)
     if quotes:
         lost = [{"id": item.id, "kind": item.kind, "text": item.text} for item in row.lost]

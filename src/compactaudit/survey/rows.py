@@ -28,7 +28,6 @@ class Row(NamedTuple):
     size: Size | None
     """`None` when no file holds what came before it."""
     tally: Tally
-    statements_covered: bool
     lost: tuple[Item, ...]
     """The most important items held nowhere. Reports leave these out unless they are asked for."""
 
@@ -42,7 +41,6 @@ class Row(NamedTuple):
             audit.compaction,
             audit.size,
             audit.tally,
-            audit.statements_covered,
             tuple(lost[:_MOST_QUOTES]),
         )
 

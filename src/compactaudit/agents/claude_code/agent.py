@@ -1,9 +1,9 @@
 """Claude Code behind the reader interface."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from compactaudit.agents.claude_code import blocks, listing, locate
+from compactaudit.agents.claude_code import blocks, listing, locate, notes
 from compactaudit.agents.claude_code.reader import ClaudeCodeTranscript
 from compactaudit.conversation.types import Block
 from compactaudit.model import Progress, Session
@@ -11,6 +11,8 @@ from compactaudit.model import Progress, Session
 
 class ClaudeCode:
     """Sessions are JSONL files under Claude Code's own folder."""
+
+    instruction_files: tuple[str, ...] = notes.INSTRUCTION_FILES
 
     def recognises(self, path: Path) -> bool:
         """Any file may be a damaged transcript, so the reader itself refuses what is none."""
@@ -31,6 +33,10 @@ class ClaudeCode:
     def session_files(self, folder: Path | None) -> list[Path]:
         """The main transcripts of the project that `folder` is in, or of every project."""
         return locate.session_files(folder)
+
+    def note_places(self, session: Path, projects: Sequence[str]) -> Iterator[Path]:
+        """The user's own instructions, auto memory and plans."""
+        return notes.own_places(session, projects)
 
     def other_files(self, prefix: str) -> list[Path]:
         """Subagents' transcripts."""

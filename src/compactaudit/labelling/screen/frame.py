@@ -18,6 +18,7 @@ LABEL_TONES = {
     Label.RECOVERABLE: "green",
     Label.ARTEFACT: "cyan",
     Label.NOISE: "blue",
+    Label.OUTDATED: "cyan",
 }
 LABEL_OF_KEY = {key: label for number, label in enumerate(Label, 1) for key in (label[0], str(number))}
 LIST_KEYS = (
@@ -34,6 +35,7 @@ _MEANINGS = {
     Label.RECOVERABLE: "Can be had again elsewhere: a version, a hash, an API.",
     Label.ARTEFACT: "Another item under a different spelling.",
     Label.NOISE: "Not a real thing.",
+    Label.OUTDATED: "Since overruled or done.",
 }
 _ABOUT = (
     "Deliberation and instruction count as gone for good, which is a range while anything is unlabelled or unchecked. "

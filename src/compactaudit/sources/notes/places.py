@@ -7,10 +7,9 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from compactaudit.agents.claude_code.locate import config_folders, encoded
+from compactaudit.agents.sessions import INSTRUCTION_FILES, note_places
 from compactaudit.text.paths import is_under
 
-INSTRUCTION_FILES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")
 _FILES = (*INSTRUCTION_FILES, "DECISIONS.md")
 _FOLDERS = (".claude/rules", ".claude/plans", "docs/adr", "docs/decisions")
 _NOTE_PATH = re.compile(
@@ -63,11 +62,8 @@ def with_imports(places: Iterable[Path], depth: int = _DEEPEST_IMPORT) -> Iterat
 
 def own_places(transcript: Path, projects: Iterable[str]) -> Iterator[Path]:
     """The notes that this machine's user keeps outside these project folders."""
-    yield transcript.parent / "memory"
     projects = list(projects)
-    for config in config_folders():
-        yield from (config / name for name in ("CLAUDE.md", "rules", "plans"))
-        yield from (config / "projects" / encoded(project) / "memory" for project in projects)
+    yield from note_places(transcript, projects)
     for project in filter(os.path.isdir, projects):
         yield from (above / name for above in Path(project).parents for name in INSTRUCTION_FILES)
     yield wiki_home()

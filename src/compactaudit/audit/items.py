@@ -1,0 +1,53 @@
+"""The first half of an audit: a compaction's items, minus what it kept. No source is read."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from compactaudit.agents.interface import Transcript
+from compactaudit.audit.consequences import find_consequences
+from compactaudit.audit.ranking import demote_echoes
+from compactaudit.audit.selection import masked, moment_of
+from compactaudit.audit.subtracting import After, Draft
+from compactaudit.conversation.activity import Activity
+from compactaudit.conversation.types import BeforeAfter
+from compactaudit.model import Audit, Scope
+from compactaudit.names.finder import find_names
+from compactaudit.sources.query import Query
+from compactaudit.statements.finding import find_statements
+
+Extractor = Callable[[BeforeAfter, After, Activity, Scope], Iterable[Draft]]
+
+
+class Subtracted(NamedTuple):
+    """An audit whose lost items are still to be looked up. It keeps none of the conversation."""
+
+    audit: Audit
+    queries: dict[str, Query]
+
+
+def extract(sides: BeforeAfter, after: After, activity: Activity, scope: Scope) -> Iterator[Draft]:
+    """Every statement and name from before a compaction, with its survival."""
+    yield from map(after.statement, find_statements(sides.before, sides.tasks))
+    yield from map(after.recorded, sides.recorded)
+    cwds = activity.folders(sides.compaction.line)
+    yield from map(after.name, find_names(sides.before, scope, cwds, sorted(activity.branches)))
+
+
+def subtract(sides: BeforeAfter, transcript: Transcript, scope: Scope, extractor: Extractor) -> Subtracted:
+    """Find the items of one compaction, and what became of each in the context after it."""
+    sides = masked(sides)
+    after, moment = After(sides), moment_of(sides)
+    drafts = {draft.item.id: draft for draft in extractor(sides, after, transcript.activity, scope)}
+    items = demote_echoes([draft.item for draft in drafts.values()], sides.before)
+    queries = {key: Query(wanted, moment) for key, (item, wanted) in drafts.items() if item.survival.lost}
+    if not sides.after_known:
+        reason = "The transcript does not record what replaced the conversation. Pass --summary."
+        items, queries = [replace(item, reason=reason) for item in items], {}
+    audit = Audit(
+        *(transcript.session, sides.compaction, scope, sides.size, after.summary, tuple(items)),
+        warnings=sides.warnings,
+        consequences=tuple(find_consequences(sides, items)),
+        summary_hidden=sides.summary_hidden,
+    )
+    return Subtracted(audit, queries)
