@@ -49,10 +49,55 @@ def size_of(path: Path) -> int:
         return 0
 
 
+def exists(path: Path) -> bool:
+    """Whether a session is still there."""
+    return os.path.exists(path)
+
+
+def change_stamp(path: Path) -> str:
+    """A short text that changes whenever the session does, found without reading it. Empty when it has gone."""
+    try:
+        status = path.stat()
+    except OSError:
+        return ""
+    return f"{status.st_size}:{status.st_mtime_ns}"
+
+
+def session_id(path: Path) -> str:
+    """A session's id, from its path alone."""
+    return path.stem
+
+
+def stored_in(path: Path) -> Path:
+    """The file that holds a session. Several can share one."""
+    return path
+
+
+def sessions_under(paths: Sequence[Path]) -> tuple[list[Path], list[str]]:
+    """The sessions that these files, databases and folders hold, each once; and a complaint for each unreadable one."""
+    complaints: list[str] = []
+    found: dict[str, Path] = {}
+    for path in (Path(os.path.expanduser(path)) for path in paths):
+        if not exists(path):
+            raise TranscriptError(f"No such file or folder: {path}. Pass transcripts, or folders that hold them.")
+        for file in sorted(_walk(path, complaints)) if os.path.isdir(path) else [path]:
+            found.setdefault(os.path.realpath(file), file)
+    return list(found.values()), complaints
+
+
+def _walk(top: Path, complaints: list[str]) -> Iterator[Path]:
+    def complain(error: OSError) -> None:
+        complaints.append(f"Cannot read {error.filename}: {error.strerror}.")
+
+    for folder, _, names in os.walk(top, onerror=complain):
+        # Subagents compact on their own, and are audited only when they are named.
+        yield from (Path(folder, name) for name in names if name.endswith(".jsonl") and not name.startswith("agent-"))
+
+
 def session_files(folder: Path | None = None) -> list[Path]:
     """The main sessions of the project that `folder` is in, or of every project. The newest comes first."""
     files = [path for agent in AGENTS for path in agent.session_files(folder)]
-    return sorted(files, key=lambda path: (-_modified(path), path))
+    return sorted(files, key=lambda path: (-modified(path), path))
 
 
 def list_sessions(folder: Path | None = None) -> Iterator[Session]:
@@ -102,7 +147,8 @@ def _newest(folder: Path, compacted: bool) -> Path:
     )
 
 
-def _modified(path: Path) -> float:
+def modified(path: Path) -> float:
+    """When a session last changed, in seconds since 1970. One that has gone gives 0."""
     try:
         return path.stat().st_mtime
     except OSError:
