@@ -1,7 +1,7 @@
 """The conversation as the rest of the program sees it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -23,6 +23,9 @@ class Channel(StrEnum):
     """A tool's output, or a message from another agent."""
     ATTACHMENT = "attachment"
     HARNESS = "harness"
+
+
+_SPOKEN_CHANNELS = (Channel.PROSE, Channel.CHOICE)
 
 
 class Role(StrEnum):
@@ -69,10 +72,21 @@ class Block(NamedTuple):
     call: Call | None = None
     """The tool use that this block is, or is the result of."""
     failed: bool = False
-    """The tool gave an error or was refused."""
+    """On a result, the tool gave an error or was refused. On the user's words, they came with a refusal."""
     question: str | None = None
-    """What the question tool asked, on the block that answers it."""
+    """What the user's words answer: the question asked, or the call or plan that they refuse or approve."""
     timestamp: str | None = None
+    refused: bool = False
+    """On a result, the user turned the call or plan down, with words or without."""
+    command: str | None = None
+    """The command that the user's words were given to: `/name`, `!` for the shell, or `#` for the memory."""
+    inherited: bool = False
+    """It was said in the session that this one was forked from, and `line` counts in that file."""
+
+    @property
+    def is_spoken(self) -> bool:
+        """Whether the user or the assistant said it to the other."""
+        return self.channel in _SPOKEN_CHANNELS and self.speaker is not Speaker.SUMMARY
 
     @property
     def time(self) -> datetime | None:
@@ -99,6 +113,10 @@ class Recorded(NamedTuple):
     """It is kept if the context after the compaction has any of these."""
 
 
+def _never(path: str) -> bool:
+    return False
+
+
 class BeforeAfter(NamedTuple):
     """The context on each side of one compaction."""
 
@@ -118,10 +136,17 @@ class BeforeAfter(NamedTuple):
     """The to-do entries that were not finished."""
     warnings: tuple[str, ...]
     earlier: Sequence[Block] = ()
-    """What the user and the assistant said before the previous compaction, from the start of the session."""
+    """What the user and the assistant said before the previous compaction, from the start of the session.
+
+    What that compaction preserved is in `before` too.
+    """
     recorded: tuple[Recorded, ...] = ()
     summary_hidden: bool = False
     """There is a summary, but it cannot be read. What nothing else holds is then unchecked."""
+    reloaded: tuple[str, ...] | None = None
+    """The raw text of each instruction file that it put back. `None` when the transcript does not record them."""
+    is_reloaded: Callable[[str], bool] = _never
+    """Whether the agent puts a file back after any compaction, given its absolute path or its path in the project."""
 
     @property
     def after_known(self) -> bool:

@@ -71,5 +71,5 @@ def _prompt(raw: Json) -> str:
     if raw.get("isMeta") or raw.get("isCompactSummary"):
         return ""
     parts = split_user_text(content_text(as_dict(raw.get("message")).get("content")), TYPED)
-    spoken = (text for (speaker, _), text in parts if speaker in (Speaker.USER, Speaker.ASSISTANT))
+    spoken = (text for (speaker, _), text, _ in parts if speaker in (Speaker.USER, Speaker.ASSISTANT))
     return next(spoken, "")[:4000].lstrip("# ")

@@ -6,11 +6,13 @@ from pathlib import Path
 
 from compactaudit.agents.claude_code.boundaries import Marker, compaction_key, is_boundary, is_summary
 from compactaudit.agents.claude_code.heading import Heading
+from compactaudit.agents.claude_code.notes import LaunchFiles
 from compactaudit.agents.claude_code.queued import Queue
 from compactaudit.agents.claude_code.records import NUMBERED_LINE, Record, RecordReader
 from compactaudit.agents.claude_code.segments import Segment, build_sides
 from compactaudit.agents.claude_code.speakers import without_frame
 from compactaudit.agents.lines import Lines
+from compactaudit.agents.prefix import Prefix
 from compactaudit.agents.values import Json, as_dict, as_list, as_text
 from compactaudit.conversation.activity import Activity
 from compactaudit.conversation.types import BeforeAfter, Block
@@ -34,6 +36,7 @@ class ClaudeCodeTranscript:
         self._seen: set[str] = set()
         self._compactions: list[Compaction] = []
         self._segment = Segment()
+        self._said: list[Block] = []
         self._last_line = 0
         self._last_timestamp = ""
         self._first_message = ""
@@ -64,9 +67,11 @@ class ClaudeCodeTranscript:
         for later in self._segments():
             if earlier and later.opener:
                 later.find_copies(earlier)
+                self._said += earlier.spoken()
+                later.said_before = Prefix(self._said)
                 compaction = later.opener.compaction(len(self._compactions) + 1)
                 if which in ("all", compaction.number) or (which == "last" and not later.closer):
-                    sides = build_sides(compaction, earlier, later)
+                    sides = self._sides(compaction, earlier, later)
                     compaction = sides.compaction
                     yield sides
                 self._compactions.append(compaction)
@@ -77,7 +82,11 @@ class ClaudeCodeTranscript:
         key = compaction_key(f"uncompacted\n{self._first_message}\n{len(self._compactions)}")
         time = parse_time(self._last_timestamp)
         compaction = Compaction(len(self._compactions) + 1, self._last_line + 1, time, None, key)
-        return build_sides(compaction, self._segment, Segment())
+        return self._sides(compaction, self._segment, Segment())
+
+    def _sides(self, compaction: Compaction, earlier: Segment, later: Segment) -> BeforeAfter:
+        sides = build_sides(compaction, earlier, later)
+        return sides._replace(is_reloaded=LaunchFiles(self._heading.project))
 
     def bare_summary(self, text: str) -> str:
         """A summary without the harness's opening and closing words."""

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from compactaudit.agents.claude_code import speakers
-from compactaudit.agents.claude_code.attachments import attached
+from compactaudit.agents.claude_code.attachments import Attached, attached
 from compactaudit.agents.claude_code.boundaries import is_summary
-from compactaudit.agents.claude_code.speakers import Voice
-from compactaudit.agents.claude_code.tools import record_attachment, record_result
+from compactaudit.agents.claude_code.speakers import Part, Voice
+from compactaudit.agents.claude_code.tools import describe_call, record_attachment, record_result
 from compactaudit.agents.values import Json, as_count, as_dict, as_list, as_text, content_text, strings_in
 from compactaudit.conversation.activity import Activity
 from compactaudit.conversation.shell import record_command
@@ -44,6 +44,8 @@ class Record:
     message_id: str = ""
     request_tokens: int = 0
     """The size of the request that an assistant record answers."""
+    instructions: tuple[Attached, ...] = ()
+    """The instruction files that an attachment record loads."""
 
     @property
     def is_message(self) -> bool:
@@ -77,6 +79,7 @@ class RecordReader:
             record.blocks.extend(self._user(raw, _parts(message)))
         elif kind == "attachment":
             record.blocks.extend(self._attachment(as_dict(raw.get("attachment"))))
+            record.instructions = tuple(each for each in attached(as_dict(raw.get("attachment"))) if each.instructions)
         elif kind == "queue-operation" or raw.get("subtype") == "local_command":
             text = content_text(raw.get("content"))
             record.blocks.extend(self._spoken(speakers.split_user_text(text, speakers.TYPED)))
@@ -85,8 +88,8 @@ class RecordReader:
     def _block(self, voice: Voice, text: str, call: Call | None = None, failed: bool = False) -> Block:
         return Block(self._line, voice[0], voice[1], text, call, failed, None, self._timestamp)
 
-    def _spoken(self, parts: Iterable[tuple[Voice, str]]) -> list[Block]:
-        return [self._block(voice, text) for voice, text in parts]
+    def _spoken(self, parts: Iterable[Part]) -> list[Block]:
+        return [self._block(voice, text)._replace(command=command) for voice, text, command in parts]
 
     def _assistant(self, parts: list[Json]) -> Iterator[Block]:
         for part in parts:
@@ -135,7 +138,7 @@ class RecordReader:
         call = self._calls.pop(call_id, None) or Call(call_id, "", Role.OTHER, {}, None, None)
         text = content_text(part.get("content"))
         failed = bool(part.get("is_error")) or text.startswith("<tool_use_error>")
-        (voice, output), *others = speakers.split_result(text, failed)
+        (voice, output, _), *others = speakers.split_result(text, failed)
         failed = failed or voice is speakers.HARNESS
         if not failed:
             record_result(self._activity, self._line, self._timestamp, call, output, extras)
@@ -144,7 +147,13 @@ class RecordReader:
         if call.tool == "AskUserQuestion" and not failed:
             answers = as_dict(extras.get("answers")) or dict(_ANSWER.findall(output))
             return [self._block(speakers.HARNESS, output, call), *self._answers(call, answers)]
-        return [self._block(voice, output, call, failed), *self._spoken(others)]
+        result = self._block(voice, output, call, failed)._replace(refused=voice is speakers.HARNESS)
+        return [result, *(self._about(call, block, failed) for block in self._spoken(others))]
+
+    def _about(self, call: Call, block: Block, failed: bool) -> Block:
+        if block.speaker is not Speaker.USER:
+            return block
+        return block._replace(question=describe_call(call, self._activity.cwd), failed=failed)
 
     def _answers(self, call: Call, answers: Json) -> Iterator[Block]:
         labels = {

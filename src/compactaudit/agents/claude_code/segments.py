@@ -27,6 +27,8 @@ class Segment:
     cleared: set[str] = field(default_factory=set)
     """The ids of the tool results that microcompaction had removed by the end."""
     tasks: tuple[Task, ...] = ()
+    said_before: Sequence[Block] = ()
+    """What was said in all the segments before it."""
     _chain: Chain | None = None
 
     @property
@@ -44,6 +46,16 @@ class Segment:
         kept = self.kept_by(self.closer) if self.closer else []
         own = {*self.chain.records, *self.preserved, *kept, *self.copies, *self.opening_attachments(), self.summary}
         return [record for record in self._in_order() if record in own]
+
+    def spoken(self) -> list[Block]:
+        """What the user and the assistant said in it, on the live branch."""
+        copies = set(self.copies)
+        return [block for block in _blocks([r for r in self.context_own() if r not in copies]) if block.is_spoken]
+
+    def context_own(self) -> list[Record]:
+        """The context without what an earlier segment gave it."""
+        preserved = set(self.preserved)
+        return [record for record in self.context() if record not in preserved]
 
     def _in_order(self) -> list[Record]:
         return [*([self.summary] if self.summary else []), *self.preserved, *self.records]
@@ -124,6 +136,8 @@ def build_sides(compaction: Compaction, earlier: Segment, later: Segment) -> Bef
         size=size if known else None,
         tasks=earlier.tasks,
         warnings=tuple(warnings),
+        earlier=earlier.said_before,
+        reloaded=tuple(each.text for record in later.opening_attachments() for each in record.instructions) or None,
     )
 
 

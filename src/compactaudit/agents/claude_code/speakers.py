@@ -2,11 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from compactaudit.conversation.types import Channel
 from compactaudit.model import Speaker
 
 Voice = tuple[Speaker, Channel]
+
+
+class Part(NamedTuple):
+    """A piece of a user-role text."""
+
+    voice: Voice
+    text: str
+    command: str | None = None
+    """The command that typed words were given to."""
+
 
 TYPED: Voice = (Speaker.USER, Channel.PROSE)
 WRITTEN: Voice = (Speaker.ASSISTANT, Channel.PROSE)
@@ -38,8 +49,12 @@ _VOICE_OF_TAG = {
         HARNESS,
     ),
 }
+_COMMAND_OF_TAG = {"bash-input": "!", "user-memory-input": "#"}
+_COMMAND_NAME = re.compile(r"<command-name>/?([^<\s]{1,200})")
 _OPENING_TAG = re.compile(rf"<({'|'.join(_VOICE_OF_TAG)})(?: [^<>]{{0,2000}}+)?>")
-_MARKER = re.compile(r"\[Request interrupted by user[^\]]{0,40}\]|\[Image(?: #\d+|: [^\[\]]{0,300}+)\]")
+_MARKER = re.compile(
+    r"\[Request interrupted by user[^\]]{0,40}\]|\[Image(?: #\d+|: [^\[\]]{0,300}+)\]|</?pasted_content[^<>]{0,200}+>"
+)
 _HARNESS_OPENING = re.compile(
     r"""Caveat:\ The\ messages\ below | Base\ directory\ for\ this\ skill: | Operation\ stopped\ by\ hook
       | [A-Z][\w:]{1,60}\ (?:hook\ feedback|operation\ blocked\ by\ hook): | Unknown\ (?:skill|slash\ command):
@@ -67,13 +82,13 @@ _CLOSING = re.compile(
 )
 
 
-def split_user_text(text: str, voice: Voice) -> Iterator[tuple[Voice, str]]:
+def split_user_text(text: str, voice: Voice) -> Iterator[Part]:
     """Split a user-role text at the harness's tags. What lies outside them is spoken in `voice`."""
     if _HARNESS_OPENING.match(text) or _FLATTENED_TOOL.match(text):
         voice = HARNESS
     elif voice is TYPED and text.startswith("This session is being continued from a previous conversation"):
         # Without its flag it marks no compaction, but the words are still a summariser's.
-        yield SUMMARY, without_frame(text)
+        yield Part(SUMMARY, without_frame(text))
         return
     position = 0
     unclosed = set()
@@ -89,24 +104,29 @@ def split_user_text(text: str, voice: Voice) -> Iterator[tuple[Voice, str]]:
         yield from _untagged(text[position : tag.start()], voice)
         inner = _VOICE_OF_TAG[tag[1]]
         if body := text[tag.end() : end].strip():
-            yield (voice if inner is TYPED else inner), body
+            yield Part(voice, body, _command_of(tag[1], text)) if inner is TYPED else Part(inner, body)
         position = end + len(tag[1]) + 3
         if trailer := _NOTIFICATION_TRAILER.match(text, position):
             position = trailer.end()
     yield from _untagged(text[position:], voice)
 
 
-def _untagged(text: str, voice: Voice) -> Iterator[tuple[Voice, str]]:
+def _command_of(tag: str, text: str) -> str:
+    name = _COMMAND_NAME.search(text)
+    return _COMMAND_OF_TAG.get(tag) or f"/{name[1] if name else ''}"
+
+
+def _untagged(text: str, voice: Voice) -> Iterator[Part]:
     text = _MARKER.sub("", text).strip()
     if voice is not HARNESS and text.startswith(_PLAN_OPENING + "\n\n#"):
         voice = WRITTEN
     if voice is WRITTEN:
         text = without_frame(text.removeprefix(_PLAN_OPENING))
     if text:
-        yield voice, text
+        yield Part(voice, text)
 
 
-def split_result(text: str, failed: bool) -> Iterator[tuple[Voice, str]]:
+def split_result(text: str, failed: bool) -> Iterator[Part]:
     """Split a tool result into the output, the harness's reminders, and any words that the user refused it with.
 
     The first part always stands for the result itself, even when it is empty.
@@ -121,13 +141,13 @@ def split_result(text: str, failed: bool) -> Iterator[tuple[Voice, str]]:
     if output.startswith(_REFUSAL_OPENINGS) and (failed or _FEEDBACK in output):
         notice, _, feedback = output.partition(_FEEDBACK)
         feedback = feedback.partition("\n\nNote: The user's next message")[0].strip()
-        yield HARNESS, notice
+        yield Part(HARNESS, notice)
         if feedback:
-            yield (HARNESS if feedback.startswith(_CANNED_FEEDBACK) else TYPED), feedback
+            yield Part(HARNESS if feedback.startswith(_CANNED_FEEDBACK) else TYPED, feedback)
     else:
-        yield OUTPUT, output
+        yield Part(OUTPUT, output)
     for reminder in reminders:
-        yield HARNESS, reminder
+        yield Part(HARNESS, reminder)
 
 
 def is_pruned(text: str) -> bool:

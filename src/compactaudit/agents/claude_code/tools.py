@@ -3,15 +3,27 @@
 import re
 
 from compactaudit.agents.claude_code.attachments import Attached
-from compactaudit.agents.values import Json, as_dict, as_list, as_text
+from compactaudit.agents.values import Json, as_dict, as_list, as_text, strings_in
 from compactaudit.conversation.activity import Action, Activity
 from compactaudit.conversation.shell import record_command, record_matches
 from compactaudit.conversation.types import Call, Task
+from compactaudit.text.masking import clean
 from compactaudit.text.paths import absolute
+from compactaudit.text.plain import one_line
 
 _READ_LIMIT_LINES = 2000
 _NOT_CONTENTS = ("<persisted-output>", "File unchanged since", "Wasted call")
 _NEW_TASK = re.compile(r"Task #(\w+)")
+
+
+def describe_call(call: Call, cwd: str) -> str:
+    """One line that says what a call would do."""
+    if call.path:
+        return f"{call.tool} {call.path.removeprefix(cwd + '/')}"
+    if plan := as_text(call.arguments.get("plan")).strip():
+        return "Plan: " + one_line(clean(plan.partition("\n")[0]), 200).lstrip("# ").removeprefix("Plan: ")
+    detail = one_line(clean(call.command or " ".join(strings_in(call.arguments))), 200)
+    return f"{call.tool}: {detail}" if detail else call.tool
 
 
 def record_result(activity: Activity, line: int, timestamp: str | None, call: Call, output: str, extras: Json) -> None:
