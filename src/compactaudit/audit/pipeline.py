@@ -12,8 +12,9 @@ from compactaudit.audit.ranking import ranked
 from compactaudit.audit.selection import check_inputs, selected_sides
 from compactaudit.conversation.types import BeforeAfter
 from compactaudit.model import Audit, Fate, Item, Options, Progress, no_progress
-from compactaudit.sources.fates import Lookup, Verdict
+from compactaudit.sources.fates import Outcome
 from compactaudit.sources.git import Repositories
+from compactaudit.sources.lookup import look_up
 
 
 def audit_file(
@@ -43,13 +44,15 @@ def audit_sides(
     queries = [query for each in pending for query in each.queries.values()]
     session = transcript.session
     with nullcontext(repositories) if repositories else Repositories(options.cached) as opened:
-        lookup = opened.answer(lambda: Lookup(queries, session.path, transcript.activity, options, opened, progress))
+        lookup = opened.with_rebuild(
+            lambda: look_up(queries, session.path, transcript.activity, options, opened, progress)
+        )
     return [
         replace(
             audit,
             session=session,
             items=ranked(
-                _with_fate(item, lookup.verdicts[asked[item.id]], audit) if item.id in asked else item
+                _with_fate(item, lookup.outcomes[asked[item.id]], audit) if item.id in asked else item
                 for item in audit.items
             ),
             looked=lookup.looked,
@@ -59,8 +62,8 @@ def audit_sides(
     ]
 
 
-def _with_fate(item: Item, verdict: Verdict, audit: Audit) -> Item:
-    fate, evidence, later, reason = verdict
+def _with_fate(item: Item, outcome: Outcome, audit: Audit) -> Item:
+    fate, evidence, later, reason = outcome
     if audit.summary_hidden and fate in (Fate.DISK, Fate.NOWHERE):
         fate, reason = Fate.UNCHECKED, "The summary is encrypted, so it may hold this."
     return replace(item, fate=fate, evidence=(evidence,) if evidence else (), later=later, reason=reason)

@@ -1,13 +1,11 @@
-"""The question that every source is asked, and its answer."""
+"""The question that every source is asked."""
 
 import re
-from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from compactaudit.model import Evidence
 from compactaudit.names.matching import Name
 from compactaudit.statements.matching import Sentence
 from compactaudit.text.words import FUNCTION_WORDS
@@ -33,21 +31,6 @@ class Query(NamedTuple):
 
     wanted: Wanted
     moment: Moment
-
-
-@dataclass(slots=True)
-class Finding:
-    """What one source can say."""
-
-    held: Evidence | None = None
-    later: Evidence | None = None
-    """Where it was written down afterwards."""
-    doubt: str | None = None
-    """Why it might be held all the same."""
-    rewritten: Evidence | None = None
-    """A commit that holds it, authored before the moment and rebased after."""
-    in_old_note: Evidence | None = None
-    """A commit in which a note had it. The note may have lost it since."""
 
 
 @lru_cache(maxsize=4096)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from io import BytesIO
 from tempfile import TemporaryFile
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from compactaudit.sources.copies import is_transcript
 from compactaudit.sources.git.runner import LARGEST_FILE, Git, as_lines
@@ -53,41 +53,51 @@ class Commit(NamedTuple):
     """`None` when its tree cannot be read."""
 
 
+def read_batch(git: Git, hashes: Sequence[bytes]) -> "Batch":
+    """Run git on some commits. This is safe in a thread."""
+    output = git.run("rev-list", "--stdin", "--no-walk=unsorted", "--format=%ct %at%n%B%x00", given=as_lines(hashes))
+    changes = _read_changes(git, list(hashes))
+    commits = []
+    for entry in output.split(b"\0\n")[:-1]:
+        header, times, message = entry.split(b"\n", 2)
+        name = header.removeprefix(b"commit ")
+        time, authored, *_ = [*map(int, times.split()), 0, 0]
+        commits.append(Commit(name, time, authored, message, changes.get(name)))
+    return Batch(git, commits, _read_patches(git, changes))
+
+
+def _read_changes(git: Git, hashes: list[bytes]) -> dict[bytes, list[Change]]:
+    changes: dict[bytes, list[Change]] = {}
+    for _ in range(_MOST_FAILURES):
+        output = BytesIO()
+        failed = git.stream(*_RAW, given=as_lines(hashes), into=output)
+        read = _parse_raw(output.getvalue())
+        changes |= read
+        hashes = hashes[len(read) + 1 :]
+        if not failed or not hashes:
+            break
+    return changes
+
+
+def _read_patches(git: Git, changes: dict[bytes, list[Change]]) -> IO[bytes]:
+    patches = TemporaryFile()  # noqa: SIM115
+    if git.stream(*_PATCH, given=as_lines(list(changes)), into=patches):
+        # Git stops at the first missing object, so the commits that need one are left to `Batch._compare`.
+        needs = {name: {b for c in each for b in (c.blob, *c.olds) if b} for name, each in changes.items()}
+        present = git.sizes(set().union(*needs.values())).keys()
+        whole = [name for name, blobs in needs.items() if blobs <= present]
+        patches.seek(0)
+        patches.truncate()
+        if git.stream(*_PATCH, given=as_lines(whole), into=patches):
+            patches.truncate(0)
+    return patches
+
+
 class Batch:
-    """Making one runs git, and is safe in a thread. `added` then reads the result back."""
+    """Some commits, and the patches that git printed for them."""
 
-    def __init__(self, git: Git, hashes: Sequence[bytes]) -> None:
-        self._git = git
-        listed = as_lines(hashes)
-        output = git.run("rev-list", "--stdin", "--no-walk=unsorted", "--format=%ct %at%n%B%x00", given=listed)
-        changes = self._changes(list(hashes))
-        self.commits = []
-        for entry in output.split(b"\0\n")[:-1]:
-            header, times, message = entry.split(b"\n", 2)
-            name, (time, authored, *_) = header.removeprefix(b"commit "), [*map(int, times.split()), 0, 0]
-            self.commits.append(Commit(name, time, authored, message, changes.get(name)))
-        self._patches = TemporaryFile()  # noqa: SIM115
-        if git.stream(*_PATCH, given=as_lines(list(changes)), into=self._patches):
-            # Git stops at the first missing object, so the commits that need one are left to `_compare`.
-            needs = {name: {b for c in each for b in (c.blob, *c.olds) if b} for name, each in changes.items()}
-            present = git.sizes(set().union(*needs.values())).keys()
-            whole = [name for name, blobs in needs.items() if blobs <= present]
-            self._patches.seek(0)
-            self._patches.truncate()
-            if git.stream(*_PATCH, given=as_lines(whole), into=self._patches):
-                self._patches.truncate(0)
-
-    def _changes(self, hashes: list[bytes]) -> dict[bytes, list[Change]]:
-        changes: dict[bytes, list[Change]] = {}
-        for _ in range(_MOST_FAILURES):
-            output = BytesIO()
-            failed = self._git.stream(*_RAW, given=as_lines(hashes), into=output)
-            read = _parse_raw(output.getvalue())
-            changes |= read
-            hashes = hashes[len(read) + 1 :]
-            if not failed or not hashes:
-                break
-        return changes
+    def __init__(self, git: Git, commits: list[Commit], patches: IO[bytes]) -> None:
+        self._git, self.commits, self._patches = git, commits, patches
 
     def added(self, wanted: Sequence[Change]) -> Iterator[tuple[int, bytes | Unread]]:
         """The lines that each change added, with its position in `wanted`, in no set order."""

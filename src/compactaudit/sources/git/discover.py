@@ -39,9 +39,19 @@ class Repository(NamedTuple):
         return next((path[len(root) + 1 :] for root in self.roots if is_under(path, root)), None)
 
 
-class Discovery:
-    """The repositories to search, and what keeps their answer from being complete."""
+def find_repositories(
+    activity: Activity, names: Sequence[Name], named: Sequence[Path], opened: Repositories, progress: Progress
+) -> tuple[list[Repository], str | None]:
+    """The repositories that the user named, or else the session's own, and why one may be missing."""
+    discovery = _Discovery(activity, names, opened, progress)
+    if named:
+        discovery.use(named)
+    else:
+        discovery.search()
+    return discovery.repositories, discovery.doubt
 
+
+class _Discovery:
     def __init__(self, activity: Activity, names: Sequence[Name], opened: Repositories, progress: Progress) -> None:
         self.repositories: list[Repository] = []
         self.doubt: str | None = None

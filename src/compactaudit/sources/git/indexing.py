@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 
 from compactaudit.model import Progress
-from compactaudit.sources.git.changes import Batch, Change, Commit, Unread
+from compactaudit.sources.git.changes import Batch, Change, Commit, Unread, read_batch
 from compactaudit.sources.git.index import Index, rank
 from compactaudit.sources.git.keys import postings
 from compactaudit.sources.git.runner import Git, GitError, as_lines
@@ -69,7 +69,7 @@ def _has_gained_objects(index: Index, git: Git) -> bool:
     if any(map(git.read, git.sizes({doc.blob for doc in missing if doc.blob}))):
         return True
     treeless = next((doc for doc in missing if doc.path is None), None)
-    return bool(treeless and Batch(git, [treeless.commit.encode()]).commits[0].changes is not None)
+    return bool(treeless and read_batch(git, [treeless.commit.encode()]).commits[0].changes is not None)
 
 
 def _tips(git: Git) -> bytes:
@@ -100,7 +100,7 @@ def _batches(git: Git, hashes: list[bytes], progress: Progress) -> Iterator[Batc
     try:
         for number, start in enumerate(starts):
             for ahead in starts[number + len(running) : number + _N_GIT_PROCESSES + 1]:
-                running.append(pool.submit(Batch, git, hashes[ahead : ahead + size]))
+                running.append(pool.submit(read_batch, git, hashes[ahead : ahead + size]))
             progress("Indexing git history", start, len(hashes))
             yield running.popleft().result()
     finally:

@@ -39,7 +39,7 @@ class Repositories:
             self._open.popitem()[1].close()
 
     def history(self, checkout: Checkout, progress: Progress = no_progress) -> History:
-        """A repository's history, indexed up to now. Call it inside `answer`."""
+        """A repository's history, indexed up to now. Call it inside `with_rebuild`."""
         git_dir = checkout.git_dir
         if git_dir not in self._open:
             git, file = Git(git_dir), self._file(git_dir)
@@ -54,7 +54,11 @@ class Repositories:
             self._open[git_dir] = history
         return self._open[git_dir]
 
-    def answer(self, work: Callable[[], Result]) -> Result:
+    def update_index(self, checkout: Checkout, progress: Progress = no_progress) -> None:
+        """Index a repository ahead of the audits that need it."""
+        self.with_rebuild(lambda: self.history(checkout, progress))
+
+    def with_rebuild(self, work: Callable[[], Result]) -> Result:
         """Do some work with the histories. If an index turns out unusable, do it again with a new one."""
         try:
             return work()
@@ -69,6 +73,8 @@ class Repositories:
         self.close()
         self._cached = False
         return work()
+
+    answer = with_rebuild
 
     def _file(self, git_dir: Path) -> Path | None:
         name = f"history-{FORMAT}-{blake2b(os.fsencode(git_dir), digest_size=8).hexdigest()}.sqlite"

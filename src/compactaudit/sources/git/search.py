@@ -1,6 +1,7 @@
 """Looks names and statements up in one repository, as of a moment."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 
@@ -11,7 +12,8 @@ from compactaudit.sources.git.candidates import for_name, for_statement, oldest_
 from compactaudit.sources.git.discover import Repository
 from compactaudit.sources.git.history import as_datetime
 from compactaudit.sources.git.index import Doc
-from compactaudit.sources.query import Finding, Moment, Query, Wanted
+from compactaudit.sources.interface import Finding
+from compactaudit.sources.query import Moment, Query, Wanted
 from compactaudit.text.haystack import Haystack
 from compactaudit.text.masking import clean
 from compactaudit.text.paths import ends_with, parts_of
@@ -22,6 +24,17 @@ _MOST_OPENED_FOR_A_NAME = 5000
 _MOST_OPENED_FOR_A_STATEMENT = 6
 _MOST_OPENED_LATER = 3
 _TRIES_FOR_AN_EXACT_SPELLING = 4
+
+
+@dataclass(slots=True)
+class _Found:
+    """A finding in the making."""
+
+    held: Evidence | None = None
+    later: Evidence | None = None
+    doubt: str | None = None
+    rewritten: Evidence | None = None
+    in_old_note: Evidence | None = None
 
 
 class GitSearch:
@@ -44,12 +57,12 @@ class GitSearch:
             for wanted, moment in batch:
                 assert moment.time
                 self._move_to(moment, moment.time)
-                finding, time = Finding(), moment.time.timestamp()
+                finding, time = _Found(), moment.time.timestamp()
                 if not isinstance(wanted, Name):
                     self._open(wanted, self._docs(for_statement(plans[wanted], postings, ranks, time)), time, finding)
                 elif not self._find_directly(wanted, time, finding):
                     self._open(wanted, self._docs(for_name(plans[wanted], postings, self._near, ranks)), time, finding)
-                yield finding
+                yield Finding(finding.held, finding.later, finding.doubt, finding.rewritten, finding.in_old_note)
 
     def _move_to(self, moment: Moment, time: datetime) -> None:
         """Work out the changes in which loose matches count: to the files touched, and made while the session ran."""
@@ -70,7 +83,7 @@ class GitSearch:
             yield from [docs[number] for number in numbers[start : start + size] if number in docs]
             start, size = start + size, size * 8
 
-    def _find_directly(self, name: Name, time: float, finding: Finding) -> bool:
+    def _find_directly(self, name: Name, time: float, finding: _Found) -> bool:
         """A hash, a ref or a path may be the repository's own, and need no search."""
         if name.kind is Kind.COMMIT and (doc := self._index.commit(max(name.spellings, key=len))):
             subject = (self._history.text(doc) or Haystack("")).text.partition("\n")[0]
@@ -95,7 +108,7 @@ class GitSearch:
         relative = self._repository.relative(recorded if recorded[1:2] == ":" else "/" + recorded)
         return path == relative if relative else ends_with(parts_of(path), name.full)
 
-    def _open(self, wanted: Wanted, docs: Iterator[Doc], time: float, finding: Finding) -> None:
+    def _open(self, wanted: Wanted, docs: Iterator[Doc], time: float, finding: _Found) -> None:
         is_name = isinstance(wanted, Name)
         n_left = _MOST_OPENED_FOR_A_NAME if is_name else _MOST_OPENED_FOR_A_STATEMENT
         n_left_later = _MOST_OPENED_LATER
@@ -120,7 +133,7 @@ class GitSearch:
                     finding.doubt = "Git has too many near misses for it to check them all."
                 return
 
-    def _adds_nothing(self, doc: Doc, time: float, finding: Finding) -> bool:
+    def _adds_nothing(self, doc: Doc, time: float, finding: _Found) -> bool:
         if doc.time > time:
             return bool(finding.held or finding.rewritten)
         return bool(finding.in_old_note and doc.path and self._is_note(doc.path))
@@ -138,11 +151,11 @@ class GitSearch:
                 return haystack.excerpt(match), match.exact
         return None
 
-    def _record(self, doc: Doc, excerpt: str, time: float, finding: Finding) -> None:
+    def _record(self, doc: Doc, excerpt: str, time: float, finding: _Found) -> None:
         is_note = bool(doc.path and self._is_note(doc.path))
         evidence = Evidence("git", excerpt, doc.path and clean(doc.path), doc.commit, time=as_datetime(doc.time))
         if doc.time <= time and is_note:
-            finding.in_old_note = evidence
+            finding.in_old_note = evidence._replace(source="notes" if excerpt == evidence.path else "git")
         elif doc.time <= time:
             finding.held = evidence
         elif doc.authored <= time:

@@ -1,31 +1,38 @@
 """Which version of each note under git stood at a given time."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from math import inf
+from typing import Self
 
 from compactaudit.sources.git.index import Doc
 
 _MOST_BRANCHES = 3
 
 
+@dataclass(eq=False)
 class Versions:
     """Every committed version of some notes, on any branch."""
 
-    def __init__(self, docs: Iterable[Doc]) -> None:
+    first: dict[tuple[str, bytes], Doc] = field(default_factory=dict)
+    """The first commit of each text of each path."""
+    _of_path: dict[str, list[Doc]] = field(default_factory=dict)
+    _replaced_at: dict[int, float] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, docs: Iterable[Doc]) -> Self:
         """`docs` come oldest first."""
-        self.first: dict[tuple[str, bytes], Doc] = {}
-        """The first commit of each text of each path."""
-        self._of_path: dict[str, list[Doc]] = {}
-        self._replaced_at: dict[int, float] = {}
+        versions = cls()
         standing: dict[tuple[str, bytes], list[Doc]] = {}
         for doc in docs:
             path = doc.path or ""
             for old in doc.olds.split():
-                self._replaced_at.update((each.id, doc.time) for each in standing.pop((path, old), ()))
+                versions._replaced_at.update((each.id, doc.time) for each in standing.pop((path, old), ()))
             if doc.blob:
-                self.first.setdefault((path, doc.blob), doc)
-                self._of_path.setdefault(path, []).append(doc)
+                versions.first.setdefault((path, doc.blob), doc)
+                versions._of_path.setdefault(path, []).append(doc)
                 standing.setdefault((path, doc.blob), []).append(doc)
+        return versions
 
     def __len__(self) -> int:
         return len(self._of_path)

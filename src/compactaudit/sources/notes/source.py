@@ -1,18 +1,19 @@
 """Looks names and statements up in the notes, as of a moment."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from datetime import datetime
 from functools import lru_cache
 from itertools import islice
 
 from compactaudit.model import Evidence
 from compactaudit.names.matching import Name, Reach
-from compactaudit.sources.disk import Disk
 from compactaudit.sources.git.history import as_datetime
+from compactaudit.sources.interface import NOT_HELD, Finding
 from compactaudit.sources.notes.dating import Age, age_of
-from compactaudit.sources.notes.shelf import Note, is_evidence
-from compactaudit.sources.query import Finding, Query, Wanted
+from compactaudit.sources.notes.gathering import Note, is_evidence
+from compactaudit.sources.query import Query, Wanted
 from compactaudit.sources.scan import Scan
+from compactaudit.sources.seen import SeenFiles
 from compactaudit.text.haystack import Haystack
 from compactaudit.text.masking import clean
 
@@ -20,16 +21,28 @@ _FEW_NOTES = 12
 _MOST_FOR_A_STATEMENT = 12
 
 
-class NoteSearch:
-    """One session's questions to its notes."""
+class NoteSource:
+    """The notes of one session. `note_files` are those that its transcript shows."""
 
-    def __init__(self, notes: Sequence[Note], wanted: Sequence[Wanted], disk: Disk) -> None:
-        self._notes, self._disk = notes, disk
-        self._scan = Scan[int](wanted if notes else ())
+    def __init__(self, notes: Sequence[Note], files: SeenFiles, note_files: Container[str]) -> None:
+        self._notes, self._files, self._note_files = notes, files, note_files
         self._text = lru_cache(maxsize=256)(self._read)
-        for number, note in enumerate(notes):
-            self._scan.add(number, note.path.encode(errors="replace") + b"\n" + note.data)
         self._likeliest = lru_cache(maxsize=1)(self._likeliest_at)
+
+    def look(self, queries: Sequence[Query]) -> dict[Query, Finding]:
+        """What the notes held at each moment."""
+        scan = Scan[int](query.wanted for query in queries)
+        for number, note in enumerate(self._notes):
+            scan.add(number, note.path.encode(errors="replace") + b"\n" + note.data)
+        findings = {query: self._find(query, scan.candidates(query.wanted)) for query in queries}
+        return {
+            query: each if each.held else each._replace(held=self._shown(query)) for query, each in findings.items()
+        }
+
+    def _shown(self, query: Query) -> Evidence | None:
+        """A note that the transcript shows to have held it."""
+        shown = self._files.find(query.wanted, query.moment.reloaded_by, Reach.NOTES, self._note_files.__contains__)
+        return shown and shown._replace(source="notes")
 
     def _likeliest_at(self, moment: datetime | None) -> list[int]:
         """A rule may be noted in quite other words, so these notes are read whatever the scan says."""
@@ -38,10 +51,8 @@ class NoteSearch:
             return standing
         return [n for n in standing if self._notes[n].path.endswith(("CLAUDE.md", "AGENTS.md"))][:_FEW_NOTES]
 
-    def find(self, query: Query) -> Finding:
-        """What the notes held."""
-        finding, wanted = Finding(), query.wanted
-        numbers = self._scan.candidates(wanted) if self._notes else []
+    def _find(self, query: Query, numbers: list[int]) -> Finding:
+        finding, wanted = NOT_HELD, query.wanted
         if not isinstance(wanted, Name):
             # Later notes must not crowd out the ones that decide the fate.
             there = (each for each in numbers if _age(self._notes[each], query.moment.time)[0] is Age.THERE)
@@ -62,10 +73,10 @@ class NoteSearch:
             evidence = Evidence("notes", excerpt, path, version.commit if version else None, time=time)
             if age is Age.THERE:
                 return Finding(held=evidence)
-            if age is Age.LATER or self._disk.shows_written_after(wanted, note.path, query.moment.line):
-                finding.later = finding.later or evidence
+            if age is Age.LATER or self._files.shows_written_after(wanted, note.path, query.moment.line):
+                finding = finding._replace(later=finding.later or evidence)
             else:
-                finding.doubt = f"It is in {path}, which has changed since and cannot be dated."
+                finding = finding._replace(doubt=f"It is in {path}, which has changed since and cannot be dated.")
         return finding
 
     def _read(self, number: int) -> Haystack | None:
