@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rapidfuzz import fuzz
 
-from compactaudit.audit.items import extract
+from compactaudit.audit.items import Extractor, extract
 from compactaudit.audit.pipeline import audit_file
 from compactaudit.audit.subtracting import After, Draft
 from compactaudit.conversation.activity import Activity
@@ -29,18 +29,23 @@ _MOST_WORDS_IN_A_NAME = 3
 _CLOSE_ENOUGH = 85
 
 
-def trace_text(text: str, path: Path, options: Options, progress: Progress = no_progress) -> list[Audit]:
+def trace_text(
+    text: str, path: Path, options: Options, progress: Progress = no_progress, extractor: Extractor = extract
+) -> list[Audit]:
     """Audit one name, sentence or item id. An audit has no item where it was not said before that compaction."""
     text = " ".join(clean(text).split()).strip('`"“”')
     if not any(map(str.isalnum, text)) or len(text) > _LONGEST:
         raise CompactAuditError(f"Give a name, a sentence or an item id of up to {_LONGEST:,} characters to trace.")
-    audits = audit_file(path, options, progress, extractor=partial(_find, text))
+    audits = audit_file(path, options, progress, extractor=partial(find_traced, text, extractor))
     return [replace(audit, consequences=()) for audit in audits]
 
 
-def _find(text: str, sides: BeforeAfter, after: After, activity: Activity, scope: Scope) -> Iterator[Draft]:
+def find_traced(
+    text: str, extractor: Extractor, sides: BeforeAfter, after: After, activity: Activity, scope: Scope
+) -> Iterator[Draft]:
+    """The item for one name, sentence or id, if it was said before the compaction."""
     if _ITEM_ID.fullmatch(text):
-        yield from (drafts := [each for each in extract(sides, after, activity, scope) if each.item.id == text])
+        yield from (drafts := [each for each in extractor(sides, after, activity, scope) if each.item.id == text])
         if drafts:
             return
     blocks = [block for block in sides.before if block.speaker is not Speaker.HARNESS]
@@ -49,7 +54,7 @@ def _find(text: str, sides: BeforeAfter, after: After, activity: Activity, scope
     if statement and n_words >= _MOST_WORDS_IN_A_NAME:
         # Where the extractor has the same statement, or one that this is part of, its item is the one to show.
         words = fold(statement.text.encode())
-        for draft in extract(sides, after, activity, Scope.CONVERSATION):
+        for draft in extractor(sides, after, activity, Scope.CONVERSATION):
             own = fold(draft.item.text.encode())
             if draft.item.family is Family.STATEMENT and (words in own or fuzz.ratio(own, words) >= _CLOSE_ENOUGH):
                 yield draft
