@@ -1,0 +1,1 @@
+"""Finds what was said in any session, and keeps it for those who ask."""

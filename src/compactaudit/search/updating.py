@@ -1,0 +1,69 @@
+"""Brings the cache up to date with the files."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from compactaudit.agents.sessions import change_stamp, size_of
+from compactaudit.errors import CompactAuditError
+from compactaudit.model import Progress
+from compactaudit.search.archive import is_archived, read_archived
+from compactaudit.search.index import Index, Indexed, Reading
+from compactaudit.search.prose import Message, Origin, read_prose
+from compactaudit.search.terms import search_terms
+from compactaudit.text.masking import clean
+
+_TASK = "Indexing sessions"
+_PARALLEL_BYTES = 64 << 20
+"""Below this, starting workers takes longer than they save."""
+_BATCH_MESSAGES = 10_000
+"""Stored in one transaction. Other runs wait that long, and an interrupted run loses no more."""
+
+
+def update(index: Index, paths: Sequence[Path], progress: Progress) -> None:
+    """Forget every file that has gone, in any project, and read those of `paths` that are new or have changed."""
+    cached = index.stamps()
+    stamps = {path: change_stamp(path) for path in {*cached, *paths}}
+    if gone := [path for path in cached if not stamps[path]]:
+        index.change(forget=gone)
+    sizes = {path: size_of(path) for path in paths if stamps[path] and stamps[path] != cached.get(path)}
+    batch: list[Reading] = []
+    done = n_messages = 0
+    total = sum(sizes.values())
+    for reading in _read_all(sizes):
+        batch.append(reading)
+        done += sizes[reading.path]
+        n_messages += len(reading.messages)
+        progress(_TASK, done, total)
+        if n_messages >= _BATCH_MESSAGES:
+            index.change(store=batch)
+            batch, n_messages = [], 0
+    if batch:
+        index.change(store=batch)
+
+
+def _read_all(sizes: dict[Path, int]) -> Iterator[Reading]:
+    if sum(sizes.values()) - max(sizes.values(), default=0) < _PARALLEL_BYTES:
+        yield from map(_read, sizes)
+        return
+    # Most runs need no process pool, and importing one is slow.
+    from compactaudit.system.workers import Workers, n_cores
+
+    with Workers(min(n_cores(), len(sizes)) if n_cores() > 1 else 0) as workers:
+        yield from workers.map(_read, sorted(sizes, key=sizes.__getitem__, reverse=True))
+
+
+def _read(path: Path) -> Reading:
+    # The stamp is taken first, so that a file which grows meanwhile is read again.
+    stamp = change_stamp(path)
+    try:
+        origin, messages = read_archived(path) if is_archived(path) else read_prose(path)
+    except CompactAuditError as error:
+        # A file that could not be opened may be readable next time, though it has not changed.
+        stamp = "unread" if isinstance(error.__cause__, OSError) else stamp
+        return Reading(path, stamp, Origin("", "", "", None), [], clean(str(error)))
+    return Reading(path, stamp, origin, [_indexed(message) for message in messages])
+
+
+def _indexed(message: Message) -> Indexed:
+    return Indexed(message, hashlib.sha256(message.text.encode()).digest()[:16], search_terms(message.text))
