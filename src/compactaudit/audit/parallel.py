@@ -6,7 +6,8 @@ from itertools import islice
 from pathlib import Path
 
 from compactaudit.agents.sessions import open_transcript, size_of
-from compactaudit.audit.pipeline import audit_sides
+from compactaudit.audit.items import Extractor, extract
+from compactaudit.audit.pipeline import audit_file, audit_sides
 from compactaudit.audit.selection import check_inputs, selected_sides
 from compactaudit.model import Audit, Options, Progress, no_progress
 from compactaudit.system.workers import Workers, n_cores
@@ -16,11 +17,13 @@ _MOST_PROCESSES = 4
 """Each reads the whole file, so more of them would cost memory and gain little."""
 
 
-def audit_in_parallel(path: Path, options: Options, progress: Progress) -> list[Audit]:
+def audit_in_parallel(path: Path, options: Options, progress: Progress, extractor: Extractor = extract) -> list[Audit]:
     """What `audit_file` gives. This process takes the first share, and reports its progress."""
     check_inputs(options)
     n_shares = max(min(n_cores(), _MOST_PROCESSES, size_of(path) // _BYTES_PER_PROCESS), 1)
-    audit_share = partial(_audit_share, path, options, n_shares)
+    if n_shares == 1:
+        return audit_file(path, options, progress, extractor=extractor)
+    audit_share = partial(_audit_share, path, options, extractor, n_shares)
     with Workers(n_shares - 1) as workers:
         others = workers.map(audit_share, range(1, n_shares))
         shares = [audit_share(0, progress), *others]
@@ -31,8 +34,8 @@ def audit_in_parallel(path: Path, options: Options, progress: Progress) -> list[
 
 
 def _audit_share(
-    path: Path, options: Options, n_shares: int, share: int, progress: Progress = no_progress
+    path: Path, options: Options, extractor: Extractor, n_shares: int, share: int, progress: Progress = no_progress
 ) -> list[Audit]:
     transcript = open_transcript(path, progress)
     all_sides = islice(selected_sides(transcript, options), share, None, n_shares)
-    return audit_sides(all_sides, transcript, options, progress)
+    return audit_sides(all_sides, transcript, options, progress, extractor=extractor)

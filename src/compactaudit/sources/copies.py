@@ -33,7 +33,9 @@ _REPORT_MARKS = (
     b"id,compaction,label,comment,",
     b"\nWhere it looked (as of",
     b"compactaudit replay: what ",
+    b"session,project,number,line,time,trigger,key,",
 )
+_TEXT_REPORT = re.compile(rb"^compactaudit (?:audit|survey|trace): ", re.MULTILINE)
 _ARCHIVE_FOLDERS = re.compile(
     r"(?:^|/)(?:\.specstory|\.entire/metadata|\.claude/projects/[^/]+(?=/[^/]+$))/|\.aider\.chat"
     r"|-[0-9a-f]{12}/tool-results/"
@@ -57,7 +59,12 @@ def is_copy(path: str, data: bytes, exists: Callable[[str], bool]) -> bool:
         return True
     if name in INSTRUCTION_FILES or ("." in name and not name.lower().endswith(_DOCUMENT_ENDINGS)):
         return False
-    return is_transcript(data) or any(mark in data for mark in _REPORT_MARKS) or _is_chat(data)
+    return is_transcript(data) or _is_report(data) or _is_chat(data)
+
+
+def _is_report(data: bytes) -> bool:
+    # Warnings may stand before a text report that was redirected with them.
+    return any(mark in data for mark in _REPORT_MARKS) or bool(_TEXT_REPORT.search(data, 0, _HEAD))
 
 
 def _is_chat(data: bytes) -> bool:

@@ -1,20 +1,23 @@
 """Spreads calls over the machine's cores, and leaves no process behind however the work ends."""
 
 import gc
-import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor, as_completed
-from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
-from typing import Self, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from compactaudit.errors import CompactAuditError
 
+if TYPE_CHECKING:
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing.process import BaseProcess
+
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+
+_MOST_ON_WINDOWS = 61
 
 
 def n_cores() -> int:
@@ -23,26 +26,38 @@ def n_cores() -> int:
 
 
 class Workers:
-    """With no workers, the work is done in this process. Leaving the block ends whatever still runs."""
+    """With no workers, the work is done in this process. Leaving the block ends whatever still runs.
+
+    `multiprocessing` is slow to import, so it is imported only when there are workers.
+    """
 
     def __init__(self, n_workers: int) -> None:
-        self._others = set(multiprocessing.active_children())
-        self._pool = None
-        if n_workers:
-            # Spawning works on every system, and is safe beside the progress bar's thread. Windows allows 61 workers.
-            context = multiprocessing.get_context("spawn")
-            self._pool = ProcessPoolExecutor(min(n_workers, 61), context, _start_worker, (gc.get_threshold(),))
+        self._n_workers = min(n_workers, _MOST_ON_WINDOWS)
+        self._pool: ProcessPoolExecutor | None = None
+        self._others: set[BaseProcess] = set()
 
     def __enter__(self) -> Self:
+        if self._n_workers:
+            import multiprocessing
+            from concurrent.futures import ProcessPoolExecutor
+
+            self._others = set(multiprocessing.active_children())
+            # Spawning works on every system, and is safe beside the progress bar's thread.
+            context = multiprocessing.get_context("spawn")
+            self._pool = ProcessPoolExecutor(self._n_workers, context, _start_worker, (gc.get_threshold(),))
         return self
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
-        if self._pool:
-            with _interrupts_ignored():
-                for worker in set(multiprocessing.active_children()) - self._others:
-                    worker.terminate()
-                self._pool.shutdown()
-        if isinstance(error, BrokenProcessPool):
+        if not self._pool:
+            return
+        import multiprocessing
+        from concurrent.futures import BrokenExecutor
+
+        with _interrupts_ignored():
+            for worker in set(multiprocessing.active_children()) - self._others:
+                worker.terminate()
+            self._pool.shutdown()
+        if isinstance(error, BrokenExecutor):
             raise CompactAuditError("A worker was killed, perhaps for lack of memory. Audit less at a time.") from error
 
     @property
@@ -54,8 +69,10 @@ class Workers:
         """Start the work, `chunk` tasks to a message, and give the results in the order that they finish."""
         if not self._pool:
             return map(work, tasks)
+        from concurrent.futures import as_completed
+
         with _interrupts_ignored():
-            futures: list[Future[list[Result]]] = [
+            futures = [
                 self._pool.submit(_each, work, tasks[start : start + chunk]) for start in range(0, len(tasks), chunk)
             ]
         return (result for future in as_completed(futures) for result in future.result())
@@ -85,6 +102,8 @@ def _start_worker(collection: tuple[int, int, int]) -> None:
 
 
 def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
         parent.join()
         os._exit(1)
