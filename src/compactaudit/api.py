@@ -1,11 +1,12 @@
 """The library's entry point, which the commands use too."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from compactaudit.agents.sessions import find_session
 from compactaudit.audit.pipeline import audit_file
-from compactaudit.labelling import apply_labels
+from compactaudit.labelling import apply_labels, audit_judged
 from compactaudit.model import Audit, Options, Progress, no_progress
 
 
@@ -27,7 +28,7 @@ def audit_session(
         from compactaudit.audit.parallel import audit_in_parallel
 
         return apply_labels(audit_in_parallel(path, options, progress), options)
-    return apply_labels(audit_file(path, options, progress), options)
+    return audit_judged(partial(audit_file, path, options, progress), options)
 
 
 def trace_session(

@@ -1,55 +1,87 @@
-"""Brings stored labels, comments and added items into audits."""
+"""Brings stored reviews and labels into audits: a person overrules a review, and either overrules the detector."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 
-from compactaudit.errors import CompactAuditError
-from compactaudit.labelling.store import Record, Store, StoreError
-from compactaudit.model import Audit, Item, Options
+from compactaudit.audit.items import Extractor, extract
+from compactaudit.audit.subtracting import After, Draft
+from compactaudit.conversation.activity import Activity
+from compactaudit.conversation.types import BeforeAfter
+from compactaudit.labelling.items import is_wanted, overrule_kept, with_labelled
+from compactaudit.labelling.judgement import Judgement, read_judgement
+from compactaudit.model import Audit, Compaction, Options, Scope
+from compactaudit.render.phrases import counted
+from compactaudit.review.points import with_review
+from compactaudit.review.store import review_key
+from compactaudit.text.plain import one_line
+
+
+def audit_judged(
+    run: Callable[..., list[Audit]], options: Options, extractor: Extractor = extract, *, whole: bool = True
+) -> list[Audit]:
+    """The audits that `run(extractor=…)` gives, with each compaction's review and labels in them.
+
+    `run` is usually a `partial` of `audit_file` or `audit_sides`, with the same `options`. Pass `whole=False` if it
+    lists only some items. No file is created, and a store that cannot be read becomes a warning.
+    """
+    audits = []
+    for audit in run(extractor=partial(_extract_judged, extractor, options)):
+        judgement = _judgement_of(audit.compaction, options)
+        warnings = [*_unchecked(judgement), *(_unplaced(judgement, audit) if whole else ())]
+        audit = replace(audit, reviewed=judgement.review is not None, warnings=(*audit.warnings, *warnings))
+        audits.append(_labelled(audit, judgement))
+    return audits
 
 
 def apply_labels(audits: Iterable[Audit], options: Options | None = None) -> list[Audit]:
-    """The audits with the user's labels and comments on their items, and with the items that the user added.
-
-    Pass the `options` that the audits were made with, so that added items are looked for in the same places.
-    No file is created. A store that cannot be read becomes a warning, since the audit is still right without it.
-    """
-    audits = list(audits)
-    try:
-        with Store() as store:
-            return [_apply(audit, store.records([audit.compaction.key]), options) for audit in audits]
-    except StoreError as error:
-        return [replace(audit, warnings=(*audit.warnings, f"Your labels are left out. {error}")) for audit in audits]
+    """Finished audits with the user's labels and comments on the items that they have."""
+    return [_labelled(audit, read_judgement(audit.compaction.key)) for audit in audits]
 
 
-def trace_item(text: str, audit: Audit, options: Options | None) -> Item | None:
-    """The item for any name or sentence said before an audit's compaction, with its real fate."""
-    from compactaudit.audit.trace import trace_text
-
-    # A stand-in summary can be audited against a transcript that has no compaction to number.
-    which = audit.compaction.number if audit.session.compactions else "last"
-    options = replace(options or Options(), compaction=which, scope=audit.scope)
-    return next((item for traced in trace_text(text, audit.session.path, options) for item in traced.items), None)
+def _judgement_of(compaction: Compaction, options: Options) -> Judgement:
+    return read_judgement(compaction.key, review_key(compaction, options))
 
 
-def _apply(audit: Audit, records: list[Record], options: Options | None) -> Audit:
+def _extract_judged(
+    inner: Extractor, options: Options, sides: BeforeAfter, after: After, activity: Activity, scope: Scope
+) -> Iterable[Draft]:
+    review, records, _ = _judgement_of(sides.compaction, options)
+    drafts = inner(sides, after, activity, scope)
+    by_id = {record.subject.id: record for record in records}
+    if review is not None:
+        found = list(drafts)
+        drafts = [*(each for each in found if each.item.id in by_id), *with_review(review, found, sides, after)]
     if not records:
-        return audit
-    items = {item.id: item for item in audit.items}
-    warnings = list(audit.warnings)
-    for record in records:
-        item = items.get(record.subject.id)
-        if item is None and record.added:
-            try:
-                item = trace_item(record.added, audit, options)
-                problem = "it is not in the conversation before this compaction."
-            except CompactAuditError as error:
-                problem = str(error)
-            if item is None:
-                warnings.append(f"The added item '{record.added}' is left out: {problem}")
-            elif item.id in items:
-                # The extractor now finds the same thing under another id, and one thing is one item.
-                item = items[item.id] if items[item.id].label is None else None
-        if item:
-            items[item.id] = replace(item, label=record.label or item.label, comment=record.comment or item.comment)
-    return replace(audit, items=tuple(items.values()), warnings=tuple(warnings))
+        return drafts
+    drafts = with_labelled(records, drafts, sides, after, activity)
+    if options.summary:
+        # A label says nothing of what some other summary keeps.
+        return drafts
+    return [overrule_kept(draft, by_id.get(draft.item.id)) for draft in drafts]
+
+
+def _labelled(audit: Audit, judgement: Judgement) -> Audit:
+    records = {record.subject.id: record for record in judgement.records}
+    items = [
+        replace(item, label=record.label, comment=record.comment) if (record := records.get(item.id)) else item
+        for item in audit.items
+    ]
+    return replace(audit, items=tuple(items), warnings=(*audit.warnings, *judgement.warnings))
+
+
+def _unchecked(judgement: Judgement) -> list[str]:
+    if not (judgement.review and judgement.review.n_unchecked):
+        return []
+    points = counted(judgement.review.n_unchecked, "possible loss", "possible losses")
+    return [f"The review is incomplete: it named {points} that could not be checked against the transcript."]
+
+
+def _unplaced(judgement: Judgement, audit: Audit) -> list[str]:
+    listed = {item.id for item in audit.items}
+    return [
+        f"You labelled or added '{one_line(record.subject.text, 60)}', which is not in this transcript before "
+        f"compaction {audit.compaction.number}. It is left out."
+        for record in judgement.records
+        if record.subject.id not in listed and is_wanted(record)
+    ]

@@ -81,6 +81,11 @@ class Record(NamedTuple):
     """What the person typed, for an item that the extractor missed."""
     changed_at: str
 
+    @property
+    def matters(self) -> bool:
+        """Whether it is labelled deliberation or instruction."""
+        return self.label is not None and not self.label.harmless
+
 
 class Field(StrEnum):
     """The columns that a person changes."""
@@ -186,6 +191,8 @@ class Store:
             # The default rollback journal, unlike a write-ahead log, can be read on a full or read-only disk.
             self._connection = sqlite3.connect(self.path, timeout=_WAIT_SECONDS, isolation_level=None)
             self._connection.execute("PRAGMA synchronous = EXTRA")
+            # On macOS a plain fsync stops at the drive's cache. Other systems ignore this.
+            self._connection.execute("PRAGMA fullfsync = ON")
         return self._connection
 
     def _has_table(self) -> bool:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from compactaudit.audit.trace import trace_text
 from compactaudit.errors import CompactAuditError
-from compactaudit.labelling.apply import trace_item
 from compactaudit.labelling.store import Change, Field, Saved, Store, Subject
 from compactaudit.model import LABELLABLE, Audit, Family, Fate, Item, Kind, Label, Options, Tally
 from compactaudit.render.phrases import FATE_WORDS
@@ -61,7 +61,7 @@ class Worklist:
     """The items that a person is asked about. Nothing here changes until the store has the change on disk."""
 
     def __init__(self, audits: Sequence[Audit], store: Store, options: Options | None = None) -> None:
-        self.audits, self._store, self._options = audits, store, options
+        self.audits, self._store, self._options = audits, store, options or Options()
         entries = [Entry(audit, item) for fate in FATE_ORDER for audit in audits for item in audit.having(fate)]
         self._entries = {entry.key: entry for entry in entries}
         self.filter = Filter()
@@ -145,7 +145,11 @@ class Worklist:
     def trace(self, text: str) -> Entry:
         """Find out what became of a name or sentence. It reads the transcript, and is safe to run in a thread."""
         audit = self.current.audit if self.current else self.audits[-1]
-        item = trace_item(clean(text), audit, self._options)
+        # A stand-in summary can be audited against a transcript that has no compaction to number.
+        is_numbered = audit.compaction.number <= len(audit.session.compactions)
+        options = replace(self._options, compaction=audit.compaction.number) if is_numbered else self._options
+        traced = trace_text(clean(text), audit.session.path, replace(options, scope=audit.scope))
+        item = next((item for each in traced for item in each.items), None)
         if item is None:
             raise CompactAuditError(f"Not said before this compaction, so not added: {clean(text)}")
         return Entry(audit, item)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from compactaudit.conversation.types import BeforeAfter, Block, Channel
+from compactaudit.conversation.types import BeforeAfter, Block
 from compactaudit.model import Speaker
 from compactaudit.text.masking import clean
 from compactaudit.text.pastes import split_pastes
@@ -22,17 +22,30 @@ def write_packet(sides: BeforeAfter) -> str:
         "===== THE SUMMARY =====",
         clean(sides.summary),
     ]
-    if preserved := [str(block.line) for block in sides.preserved if _is_spoken(block)]:
+    if preserved := [str(block.line) for block in spoken(sides.preserved)]:
         parts += ["===== PRESERVED WORD FOR WORD =====", f"The messages on lines {', '.join(preserved)}."]
     return "\n\n".join(parts) + "\n"
 
 
-def _is_spoken(block: Block) -> bool:
-    return block.channel in (Channel.PROSE, Channel.CHOICE) and block.speaker in (Speaker.USER, Speaker.ASSISTANT)
+def why_unreviewable(sides: BeforeAfter) -> str | None:
+    """Why a model could not say what this compaction lost, if it could not."""
+    opening = f"Compaction {sides.compaction.number} cannot be reviewed"
+    if not spoken(sides.before):
+        return f"{opening}: the transcript holds no message from before it."
+    if sides.summary_hidden:
+        return f"{opening}: its summary is encrypted."
+    if not sides.after_known:
+        return f"{opening}: the transcript does not record its summary. Pass --summary."
+    return None
+
+
+def spoken(blocks: Iterable[Block]) -> list[Block]:
+    """The messages that a packet has: the user's and the assistant's own words."""
+    return [block for block in blocks if block.is_spoken and block.speaker in (Speaker.USER, Speaker.ASSISTANT)]
 
 
 def _messages(blocks: Iterable[Block]) -> Iterator[str]:
-    for block in filter(_is_spoken, blocks):
+    for block in spoken(blocks):
         text = clean(block.text)
         if block.speaker is Speaker.USER:
             text = "".join(

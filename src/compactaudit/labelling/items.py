@@ -1,0 +1,80 @@
+"""Makes sure that whatever a person labelled or added is an item, whatever the detector or a review says."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from compactaudit.audit.subtracting import After, Draft
+from compactaudit.conversation.activity import Activity
+from compactaudit.conversation.types import BeforeAfter
+from compactaudit.labelling.store import Record
+from compactaudit.model import Basis, Family, Fate, Kind, Scope, Speaker, Survival
+from compactaudit.review.dialogue import Dialogue
+from compactaudit.review.points import as_lost
+from compactaudit.review.types import Passage
+
+
+def is_wanted(record: Record) -> bool:
+    """Whether a record's item is listed even if nothing finds it. A name that was labelled harmless may go."""
+    return bool(record.added) or record.matters or Kind(record.subject.kind).family is Family.STATEMENT
+
+
+def with_labelled(
+    records: Sequence[Record], found: Iterable[Draft], sides: BeforeAfter, after: After, activity: Activity
+) -> list[Draft]:
+    """The drafts, and one for each wanted record that has none."""
+    drafts = {draft.item.id: draft for draft in found}
+    stored = {record.subject.id for record in records}
+    dialogue = Dialogue(sides)
+    for record in records:
+        if record.subject.id in drafts or not is_wanted(record):
+            continue
+        draft = _said(record, dialogue, after) or _traced(record, sides, after, activity)
+        if draft is None:
+            continue
+        # One thing is one item, so the label goes to a draft that has the same words under another id.
+        for same in [each for each in drafts.values() if each.item.id not in stored and _is_same(each, draft)]:
+            del drafts[same.item.id]
+            draft = same
+        is_persons = bool(record.added) or record.matters
+        item = replace(draft.item, id=record.subject.id, basis=Basis.PERSON if is_persons else draft.item.basis)
+        drafts[item.id] = draft._replace(item=item)
+    return list(drafts.values())
+
+
+def overrule_kept(draft: Draft, record: Record | None) -> Draft:
+    """A person who calls an item deliberation or an instruction says that the compaction did not keep it."""
+    item = draft.item
+    if record and record.matters and item.fate is Fate.KEPT and not item.restored:
+        return draft._replace(item=replace(as_lost(item, Survival.DROPPED), basis=Basis.PERSON))
+    return draft
+
+
+def _is_same(one: Draft, other: Draft) -> bool:
+    if one.item.id == other.item.id:
+        return True
+    are_statements = one.item.family is other.item.family is Family.STATEMENT
+    return are_statements and one.item.speaker is other.item.speaker and _words(one) == _words(other)
+
+
+def _words(draft: Draft) -> list[str]:
+    return re.findall(r"[^\W_]+", draft.item.text.lower())
+
+
+def _said(record: Record, dialogue: Dialogue, after: After) -> Draft | None:
+    subject = record.subject
+    if Kind(subject.kind).family is Family.NAME:
+        return None
+    passage = dialogue.find(Passage(0, Speaker(subject.speaker), subject.text))
+    if passage is None:
+        return None
+    item, wanted = after.statement(dialogue.statement(passage, Kind(subject.kind)))
+    return Draft(replace(item, reply=dialogue.reply_to(passage)), wanted)
+
+
+def _traced(record: Record, sides: BeforeAfter, after: After, activity: Activity) -> Draft | None:
+    """A name, or words that are in a tool's traffic or were masked in another way when they were stored."""
+    from compactaudit.audit.trace import _find
+
+    text = " ".join((record.added or record.subject.text).split())
+    return next(_find(text, sides, after, activity, Scope.CONVERSATION), None)

@@ -1,0 +1,81 @@
+"""Puts a review's standing points in the place of the statements that the detector found."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from compactaudit.audit.subtracting import After, Draft
+from compactaudit.conversation.types import BeforeAfter
+from compactaudit.model import Basis, Family, Fate, Item, KeptBy, Kind, Speaker, Survival
+from compactaudit.review.dialogue import Dialogue
+from compactaudit.review.packet import spoken
+from compactaudit.review.types import Coverage, Point, Review, Status
+from compactaudit.review.wording import overlap
+
+_WEIGHT_OF_WORTH = {2: 1.0}
+_LEAST_WEIGHT = 0.7
+
+
+def with_review(review: Review, found: Iterable[Draft], sides: BeforeAfter, after: After) -> Iterator[Draft]:
+    """The names, the review's standing points, and the statements that are not a reviewer's to judge."""
+    quotes = [quote.text for point in review.points for quote in point.quotes]
+    remit = _Remit(sides, after)
+    for draft in found:
+        item = draft.item
+        if item.family is Family.NAME or not (remit.covers(item) or any(overlap(item.text, each) for each in quotes)):
+            yield draft
+    dialogue = Dialogue(sides)
+    # The reviewer was shown no attachment, and one may hold what the summary lacks.
+    attached = After(sides._replace(summary="", preserved=()))
+    # Of two points in the same words the later one counts, and that must be the loss.
+    for point in sorted(review.having(Status.STANDS), key=lambda point: point.is_loss):
+        yield _draft(point, dialogue, after, attached)
+
+
+def as_lost(item: Item, survival: Survival) -> Item:
+    """An item that is still to be looked up, whatever the detector said of it."""
+    missing = item.missing if survival is Survival.WEAKENED else ()
+    return replace(item, survival=survival, fate=Fate.UNCHECKED, kept_by=None, evidence=(), missing=missing)
+
+
+class _Remit:
+    """What a review decides: the prose in its packet, and not what the transcript records as structure."""
+
+    def __init__(self, sides: BeforeAfter, after: After) -> None:
+        messages = spoken(sides.before)
+        self._in_packet = {block.line for block in messages}
+        self._in_context = {block.line for block in sides.before}
+        self._last_typed = max((block.line for block in messages if block.speaker is Speaker.USER), default=0)
+        self._recorded = {after.recorded(each).item.id for each in sides.recorded}
+        self._task_lines = {task.line for task in sides.tasks}
+
+    def covers(self, item: Item) -> bool:
+        if item.kind is Kind.PASTE or item.id in self._recorded:
+            return False
+        if item.kind is Kind.OPEN and not self._task_lines.isdisjoint(item.lines):
+            return False
+        if item.kind is Kind.OPEN and item.speaker is Speaker.USER and self._last_typed in item.lines:
+            return False
+        seen = self._in_context if item.basis is Basis.CANDIDATE else self._in_packet
+        return not seen.isdisjoint(item.lines)
+
+
+def _draft(point: Point, dialogue: Dialogue, after: After, attached: After) -> Draft:
+    first, *others = (dialogue.find(quote) or quote for quote in point.quotes)
+    statement = dialogue.statement(first, point.kind)
+    item, wanted = after.statement(statement)
+    if point.survival is Coverage.KEPT:
+        if item.survival.lost:
+            kept_by = KeptBy.PRESERVED if first.line in dialogue.preserved_lines else KeptBy.SUMMARY
+            item = replace(item, survival=Survival.REWORDED, fate=Fate.KEPT, kept_by=kept_by, missing=())
+    elif (held := attached.statement(statement).item).fate is Fate.KEPT:
+        item = held
+    else:
+        item = as_lost(item, Survival(point.survival))
+    item = replace(
+        item,
+        lines=tuple(dict.fromkeys(quote.line for quote in (first, *others))),
+        weight=_WEIGHT_OF_WORTH.get(point.worth, _LEAST_WEIGHT),
+        basis=Basis.REVIEW,
+        reply=dialogue.reply_to(first),
+    )
+    return Draft(item, wanted)
