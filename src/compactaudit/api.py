@@ -1,12 +1,11 @@
 """The library's entry point, which the commands use too."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from compactaudit.agents.sessions import find_session
 from compactaudit.audit.pipeline import audit_file
-from compactaudit.labelling import apply_labels, audit_judged
+from compactaudit.labelling import audit_judged
 from compactaudit.model import Audit, Options, Progress, no_progress
 
 
@@ -16,7 +15,7 @@ def audit_session(
     progress: Progress = no_progress,
     parallel: bool = False,
 ) -> list[Audit]:
-    """Audit a session, with the user's stored labels applied.
+    """Audit a session, with its stored review and the user's labels applied.
 
     `session` is a file, a session id or its prefix. Left out, it is the newest compacted session of the project that
     the current folder is in. There is one audit for each compaction that `options` selects. With `parallel`, a long
@@ -27,7 +26,7 @@ def audit_session(
     if parallel and options.compaction == "all":
         from compactaudit.audit.parallel import audit_in_parallel
 
-        return apply_labels(audit_in_parallel(path, options, progress), options)
+        return audit_judged(partial(audit_in_parallel, path, options, progress), options)
     return audit_judged(partial(audit_file, path, options, progress), options)
 
 
@@ -41,9 +40,5 @@ def trace_session(
     from compactaudit.audit.trace import trace_text
 
     options = options or Options(compaction="all")
-    audits = trace_text(text, find_session(session, compacted=options.needs_compaction), options, progress)
-    # Items that the user added by hand come after the traced one, and are not wanted here.
-    return [
-        replace(labelled, items=labelled.items[: len(audit.items)])
-        for audit, labelled in zip(audits, apply_labels(audits, options), strict=True)
-    ]
+    path = find_session(session, compacted=options.needs_compaction)
+    return audit_judged(partial(trace_text, text, path, options, progress), options, whole=False)

@@ -8,7 +8,7 @@ from compactaudit.audit.items import Extractor, extract
 from compactaudit.audit.subtracting import After, Draft
 from compactaudit.conversation.activity import Activity
 from compactaudit.conversation.types import BeforeAfter
-from compactaudit.labelling.items import is_wanted, overrule_kept, with_labelled
+from compactaudit.labelling.items import is_wanted, upheld, with_labelled, with_verdict
 from compactaudit.labelling.judgement import Judgement, read_judgement
 from compactaudit.model import Audit, Compaction, Options, Scope
 from compactaudit.render.phrases import counted
@@ -48,17 +48,18 @@ def _extract_judged(
 ) -> Iterable[Draft]:
     review, records, _ = _judgement_of(sides.compaction, options)
     drafts = inner(sides, after, activity, scope)
-    by_id = {record.subject.id: record for record in records}
     if review is not None:
         found = list(drafts)
-        drafts = [*(each for each in found if each.item.id in by_id), *with_review(review, found, sides, after)]
+        reviewed = {each.item.id: each for each in with_review(review, found, sides, after)}
+        drafts = [*reviewed.values(), *upheld(records, (each for each in found if each.item.id not in reviewed))]
     if not records:
         return drafts
     drafts = with_labelled(records, drafts, sides, after, activity)
     if options.summary:
         # A label says nothing of what some other summary keeps.
         return drafts
-    return [overrule_kept(draft, by_id.get(draft.item.id)) for draft in drafts]
+    by_id = {record.subject.id: record for record in records}
+    return [with_verdict(draft, by_id.get(draft.item.id)) for draft in drafts]
 
 
 def _labelled(audit: Audit, judgement: Judgement) -> Audit:

@@ -8,7 +8,7 @@ from compactaudit.audit.subtracting import After, Draft
 from compactaudit.conversation.activity import Activity
 from compactaudit.conversation.types import BeforeAfter
 from compactaudit.labelling.store import Record
-from compactaudit.model import Basis, Family, Fate, Kind, Scope, Speaker, Survival
+from compactaudit.model import Basis, Family, Fate, Item, Kind, Label, Scope, Speaker, Survival
 from compactaudit.review.dialogue import Dialogue
 from compactaudit.review.points import as_lost
 from compactaudit.review.types import Passage
@@ -17,6 +17,12 @@ from compactaudit.review.types import Passage
 def is_wanted(record: Record) -> bool:
     """Whether a record's item is listed even if nothing finds it. A name that was labelled harmless may go."""
     return bool(record.added) or record.matters or Kind(record.subject.kind).family is Family.STATEMENT
+
+
+def upheld(records: Sequence[Record], left_out: Iterable[Draft]) -> list[Draft]:
+    """Of the drafts that a review left out, those that a person has spoken for."""
+    by_id = {record.subject.id: record for record in records}
+    return [_as_stored(draft, by_id[draft.item.id]) for draft in left_out if draft.item.id in by_id]
 
 
 def with_labelled(
@@ -36,18 +42,25 @@ def with_labelled(
         for same in [each for each in drafts.values() if each.item.id not in stored and _is_same(each, draft)]:
             del drafts[same.item.id]
             draft = same
-        is_persons = bool(record.added) or record.matters
-        item = replace(draft.item, id=record.subject.id, basis=Basis.PERSON if is_persons else draft.item.basis)
-        drafts[item.id] = draft._replace(item=item)
+        drafts[record.subject.id] = _as_stored(draft, record)
     return list(drafts.values())
 
 
-def overrule_kept(draft: Draft, record: Record | None) -> Draft:
-    """A person who calls an item deliberation or an instruction says that the compaction did not keep it."""
-    item = draft.item
-    if record and record.matters and item.fate is Fate.KEPT and not item.restored:
-        return draft._replace(item=replace(as_lost(item, Survival.DROPPED), basis=Basis.PERSON))
+def overrules_kept(label: Label | None, item: Item) -> bool:
+    """Whether a label says that the compaction did not keep an item after all: deliberation and instruction do."""
+    return label is not None and not label.harmless and item.fate is Fate.KEPT and not item.restored
+
+
+def with_verdict(draft: Draft, record: Record | None) -> Draft:
+    """A draft as lost, if its record overrules a "kept"."""
+    if record and overrules_kept(record.label, draft.item):
+        return draft._replace(item=replace(as_lost(draft.item, Survival.DROPPED), basis=Basis.PERSON))
     return draft
+
+
+def _as_stored(draft: Draft, record: Record) -> Draft:
+    basis = Basis.PERSON if record.added or record.matters else draft.item.basis
+    return draft._replace(item=replace(draft.item, id=record.subject.id, basis=basis))
 
 
 def _is_same(one: Draft, other: Draft) -> bool:
@@ -72,9 +85,13 @@ def _said(record: Record, dialogue: Dialogue, after: After) -> Draft | None:
     return Draft(replace(item, reply=dialogue.reply_to(passage)), wanted)
 
 
+def _nothing(*_: object) -> list[Draft]:
+    return []
+
+
 def _traced(record: Record, sides: BeforeAfter, after: After, activity: Activity) -> Draft | None:
     """A name, or words that are in a tool's traffic or were masked in another way when they were stored."""
-    from compactaudit.audit.trace import _find
+    from compactaudit.audit.trace import find_traced
 
     text = " ".join((record.added or record.subject.text).split())
-    return next(_find(text, sides, after, activity, Scope.CONVERSATION), None)
+    return next(find_traced(text, _nothing, sides, after, activity, Scope.CONVERSATION), None)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from compactaudit.errors import CompactAuditError
+from compactaudit.labelling.items import overrules_kept
 from compactaudit.labelling.store import Change, Field, Store, Subject
 from compactaudit.model import LABELLABLE, Audit, Item, Label
 from compactaudit.render.phrases import FATE_WORDS, counted
@@ -64,7 +65,7 @@ def store_verdicts(verdicts: Sequence[Verdict], audits: Sequence[Audit], store: 
                     if first.value != change.value:
                         raise CompactAuditError(f"{item.id} has another {change.field} in {origin}")
                     if change.field is Field.LABEL and change.value and item.fate not in LABELLABLE:
-                        warnings.append(f"{item.id} is {FATE_WORDS[item.fate]}: its label is stored but not counted.")
+                        warnings.append(_effect(item, Label(change.value)))
         except CompactAuditError as problem:
             problems.append((verdict.origin, str(problem)))
     if problems:
@@ -77,6 +78,13 @@ def store_verdicts(verdicts: Sequence[Verdict], audits: Sequence[Audit], store: 
     if n_replaced := sum(each.before is not None for each in saved):
         summary += f", in place of {n_replaced:,} stored before"
     return Outcome(f"{summary}." if saved else "Nothing changed: the store already says the same.", warnings)
+
+
+def _effect(item: Item, label: Label) -> str:
+    """What a label does to an item that a person is not asked about."""
+    if overrules_kept(label, item):
+        return f"{item.id} was judged kept by the compaction. Your label overrules that, so it is looked up as lost."
+    return f"{item.id} is {FATE_WORDS[item.fate]}: its label is stored but not counted."
 
 
 def _targets(verdict: Verdict, found: list[tuple[Audit, Item]], audits: Sequence[Audit]) -> list[tuple[Audit, Item]]:

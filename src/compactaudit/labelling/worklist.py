@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 from compactaudit.audit.trace import trace_text
 from compactaudit.errors import CompactAuditError
+from compactaudit.labelling.apply import audit_judged
 from compactaudit.labelling.store import Change, Field, Saved, Store, Subject
 from compactaudit.model import LABELLABLE, Audit, Family, Fate, Item, Kind, Label, Options, Tally
 from compactaudit.render.phrases import FATE_WORDS
@@ -148,7 +150,8 @@ class Worklist:
         # A stand-in summary can be audited against a transcript that has no compaction to number.
         is_numbered = audit.compaction.number <= len(audit.session.compactions)
         options = replace(self._options, compaction=audit.compaction.number) if is_numbered else self._options
-        traced = trace_text(clean(text), audit.session.path, replace(options, scope=audit.scope))
+        options = replace(options, scope=audit.scope)
+        traced = audit_judged(partial(trace_text, clean(text), audit.session.path, options), options, whole=False)
         item = next((item for each in traced for item in each.items), None)
         if item is None:
             raise CompactAuditError(f"Not said before this compaction, so not added: {clean(text)}")
