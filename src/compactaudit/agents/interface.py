@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Protocol
 
+from compactaudit.agents.lines import Lines
 from compactaudit.conversation.activity import Activity
 from compactaudit.conversation.types import BeforeAfter, Block
-from compactaudit.model import Progress, Session
+from compactaudit.model import Session
 
 
 class Transcript(Protocol):
@@ -38,10 +39,10 @@ class Agent(Protocol):
     instruction_files: tuple[str, ...]
     """The names of the files that it loads as instructions."""
 
-    def recognises(self, path: Path) -> bool:
-        """Whether a session's content is in this agent's format."""
+    def recognises(self, head: bytes) -> bool:
+        """Whether a session that starts with these bytes is in this agent's format."""
 
-    def open(self, path: Path, progress: Progress) -> Transcript:
+    def open(self, lines: Lines) -> Transcript:
         """A session, ready to be read once."""
 
     def describe(self, path: Path) -> Session:

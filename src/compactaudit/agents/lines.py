@@ -4,7 +4,7 @@ import json
 import re
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
-from functools import partial
+from functools import cached_property, partial
 from io import BufferedReader, FileIO
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from compactaudit.model import Progress, no_progress
 MAX_LINE_BYTES = 128 << 20
 """The longest line, and the largest file saved as one JSON document."""
 
+_HEAD_BYTES = 4096
 _MAX_SALVAGE_TRIES = 2000
 _OBJECT_START = re.compile(r'\{\s*"')
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
@@ -35,6 +36,24 @@ class Lines:
         self.damaged: list[int] = []
         """The lines of which something was skipped."""
         self._progress = progress
+        self._pipe: BufferedReader | None = None
+
+    @cached_property
+    def head(self) -> bytes:
+        """The first few thousand bytes, which a pipe keeps for reading. Empty when the file cannot be read."""
+        try:
+            file = self._open()
+            head = file.peek(64)[:_HEAD_BYTES]
+        except OSError:
+            return b""
+        if file.seekable():
+            file.close()
+        else:
+            self._pipe = file
+        return head.removeprefix(BOM_UTF8)
+
+    def _open(self) -> BufferedReader:
+        return self._pipe or BufferedReader(FileIO(self.path), 1 << 20)
 
     def __iter__(self) -> Iterator[tuple[int, Json]]:
         try:
@@ -44,10 +63,11 @@ class Lines:
 
     def _read(self) -> Iterator[tuple[int, Json]]:
         size = self.path.stat().st_size
-        with BufferedReader(FileIO(self.path), 1 << 20) as file:
-            head = file.peek(64)[:4096]
+        with self._open() as file:
+            self._pipe = None
+            head = file.peek(64)[:_HEAD_BYTES]
             if head.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
-                raise TranscriptError(f"{self.path} is saved as UTF-16. Save it as UTF-8, as Claude Code does.")
+                raise TranscriptError(f"{self.path} is saved as UTF-16. Save it as UTF-8.")
             if head.startswith(BOM_UTF8):
                 file.read(len(BOM_UTF8))
             if is_document(head):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from compactaudit.agents.claude_code.agent import ClaudeCode
 from compactaudit.agents.interface import Agent, Transcript
+from compactaudit.agents.lines import Lines
 from compactaudit.conversation.types import Block
 from compactaudit.errors import TranscriptError
 from compactaudit.model import Progress, Session, no_progress
@@ -17,28 +18,29 @@ INSTRUCTION_FILES = tuple(dict.fromkeys(name for agent in AGENTS for name in age
 """The names of the files that any agent loads as instructions."""
 
 
-def _agent_of(path: Path) -> Agent:
-    return next(agent for agent in AGENTS if agent.recognises(path))
+def _agent_of(lines: Lines) -> Agent:
+    return next(agent for agent in AGENTS if agent.recognises(lines.head))
 
 
 def open_transcript(path: Path, progress: Progress = no_progress) -> Transcript:
     """A session, ready to be read once."""
-    return _agent_of(path).open(path, progress)
+    lines = Lines(path, progress)
+    return _agent_of(lines).open(lines)
 
 
 def describe(path: Path) -> Session:
     """A session's title, project and compactions, found quickly. Compactions may lack their `line`."""
-    return _agent_of(path).describe(path)
+    return _agent_of(Lines(path)).describe(path)
 
 
 def blocks_by_line(path: Path) -> Iterator[tuple[int, list[Block]]]:
     """Each record's line and blocks, whether or not it was in the context at a compaction."""
-    return _agent_of(path).blocks_by_line(path)
+    return _agent_of(Lines(path)).blocks_by_line(path)
 
 
 def note_places(session: Path, projects: Sequence[str]) -> Iterator[Path]:
     """Where a session's agent keeps instructions, memory and plans, beyond the projects' own files."""
-    return _agent_of(session).note_places(session, projects)
+    return _agent_of(Lines(session)).note_places(session, projects)
 
 
 def size_of(path: Path) -> int:

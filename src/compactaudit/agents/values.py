@@ -1,5 +1,6 @@
 """Typed access to JSON that may be malformed anywhere."""
 
+from hashlib import blake2b
 from typing import Any
 
 Json = dict[str, Any]
@@ -45,3 +46,8 @@ def strings_in(value: object) -> list[str]:
         elif isinstance(top, list):
             stack.extend(reversed(top))
     return found
+
+
+def compaction_key(identity: str) -> str:
+    """The key that stored labels are filed under. Changing it would orphan them."""
+    return blake2b(identity.encode(), digest_size=10).hexdigest()

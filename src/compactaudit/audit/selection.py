@@ -1,14 +1,14 @@
 """Picks the compactions that the options ask for, and readies each for the audit."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from compactaudit.agents.interface import Transcript
 from compactaudit.conversation.types import BeforeAfter, Block, Channel
-from compactaudit.errors import CompactAuditError, TranscriptError
+from compactaudit.errors import CompactAuditError, SourceError, TranscriptError
 from compactaudit.model import Options, Speaker
 from compactaudit.sources.git.discover import named_checkout
-from compactaudit.sources.notes.shelf import named_notes
 from compactaudit.sources.query import Moment
 from compactaudit.text.masking import clean
 
@@ -20,7 +20,8 @@ def check_inputs(options: Options) -> None:
     for folder in options.repos:
         named_checkout(folder)
     for folder in options.notes:
-        named_notes(folder)
+        if not os.path.exists(folder):
+            raise SourceError(f"--notes {folder} does not exist. Pass a folder of notes.")
 
 
 def selected_sides(transcript: Transcript, options: Options) -> Iterator[BeforeAfter]:

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from compactaudit.agents.claude_code import blocks, listing, locate, notes
 from compactaudit.agents.claude_code.reader import ClaudeCodeTranscript
+from compactaudit.agents.lines import Lines
 from compactaudit.conversation.types import Block
-from compactaudit.model import Progress, Session
+from compactaudit.model import Session
 
 
 class ClaudeCode:
@@ -14,13 +15,13 @@ class ClaudeCode:
 
     instruction_files: tuple[str, ...] = notes.INSTRUCTION_FILES
 
-    def recognises(self, path: Path) -> bool:
+    def recognises(self, head: bytes) -> bool:
         """Any file may be a damaged transcript, so the reader itself refuses what is none."""
         return True
 
-    def open(self, path: Path, progress: Progress) -> ClaudeCodeTranscript:
+    def open(self, lines: Lines) -> ClaudeCodeTranscript:
         """A session, ready to be read once."""
-        return ClaudeCodeTranscript(path, progress)
+        return ClaudeCodeTranscript(lines)
 
     def describe(self, path: Path) -> Session:
         """A session's title, project and compactions."""

@@ -1,9 +1,8 @@
 """Recognises the records that make up a compaction, and what they say about it."""
 
 from dataclasses import dataclass, field
-from hashlib import blake2b
 
-from compactaudit.agents.values import Json, as_count, as_dict, as_list, as_text, content_text
+from compactaudit.agents.values import Json, as_count, as_dict, as_list, as_text, compaction_key, content_text
 from compactaudit.model import Compaction
 from compactaudit.text.masking import clean
 from compactaudit.text.plain import one_line
@@ -93,8 +92,3 @@ class Marker:
             version=one_line(clean(self.version), 20) or None,
             tokens_before=tokens,
         )
-
-
-def compaction_key(identity: str) -> str:
-    """The key that stored labels are filed under. Changing it would orphan them."""
-    return blake2b(identity.encode(), digest_size=10).hexdigest()

@@ -6,9 +6,8 @@ import unicodedata
 from pathlib import Path
 
 from compactaudit.agents.claude_code.listing import project_of
+from compactaudit.agents.projects import within_project
 from compactaudit.errors import TranscriptError
-from compactaudit.system.checkouts import Checkout, find_checkout
-from compactaudit.text.paths import absolute, is_under
 
 _ENCODED_LIMIT = 200
 
@@ -37,57 +36,22 @@ def session_files(folder: Path | None = None) -> list[Path]:
     return _of_project(files, folder) if folder else files
 
 
-def _comparable(folder: str | Path) -> str:
-    path = absolute(str(folder), "")
-    return path if os.path.normcase("A") == "A" else path.lower()
-
-
 def _of_project(files: list[Path], folder: Path) -> list[Path]:
     """The files whose session ran in the project. A folder's encoded name is lossy, so the records decide."""
-    folder = folder.resolve()
-    checkout = _project_checkout(folder)
     projects = {path: project for path in files if (project := _project(path))}
-    if checkout:
-        roots = [_comparable(root) for root in checkout.worktrees()]
-    else:
-        # Without git, the project is the nearest folder at or above this one that a session was started in.
-        launched = set(projects.values())
-        above = [_comparable(each) for each in (folder, *folder.parents) if each == folder or each != Path.home()]
-        roots = [next((each for each in above if each in launched), above[0])]
-    belongs = {project: _belongs(project, roots, bool(checkout)) for project in set(projects.values())}
-    names = {encoded(folder), os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME")}
+    inside = within_project(folder, projects.values())
+    names = {encoded(folder.resolve()), os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME")}
     return [
         path
         for path, project in projects.items()
-        if belongs[project]
+        if project in inside
         # A moved project's sessions are filed under its new name, and their first records keep the old one.
         or (path.parent.name in names and (encoded(project) not in names or not os.path.isdir(project)))
     ]
 
 
-def _project_checkout(folder: Path) -> Checkout | None:
-    """The folder's repository. One that spans the home folder holds dotfiles, and is no project."""
-    checkout = find_checkout(folder)
-    return None if checkout and checkout.root == Path.home().resolve() else checkout
-
-
 def _project(path: Path) -> str:
     try:
-        return _comparable(cwd) if (cwd := project_of(path)) else ""
+        return project_of(path)
     except TranscriptError:
         return ""
-
-
-def _belongs(project: str, roots: list[str], has_git: bool) -> bool:
-    if os.path.isdir(project):
-        project = _comparable(os.path.realpath(project))
-        own = _project_checkout(Path(project))
-        if own and own.root:
-            # A repository inside this folder is a project of its own.
-            return has_git and _comparable(own.root) in roots
-    elif has_git:
-        # Git forgets a removed worktree. One that stood beside the project is known by its folder's name.
-        name = re.escape(roots[0].rpartition("/")[2])
-        if re.search(rf"/{name}[-._]worktrees?/|/\.?worktrees/{name}/", project):
-            return True
-    return any(project == root or is_under(project, root) for root in roots)

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
-from compactaudit.agents.claude_code.boundaries import Marker, compaction_key, is_boundary, is_summary
+from compactaudit.agents.claude_code.boundaries import Marker, is_boundary, is_summary
 from compactaudit.agents.claude_code.heading import Heading
 from compactaudit.agents.claude_code.notes import LaunchFiles
 from compactaudit.agents.claude_code.queued import Queue
@@ -13,11 +12,11 @@ from compactaudit.agents.claude_code.segments import Segment, build_sides
 from compactaudit.agents.claude_code.speakers import without_frame
 from compactaudit.agents.lines import Lines
 from compactaudit.agents.prefix import Prefix
-from compactaudit.agents.values import Json, as_dict, as_list, as_text
+from compactaudit.agents.values import Json, as_dict, as_list, as_text, compaction_key
 from compactaudit.conversation.activity import Activity
 from compactaudit.conversation.types import BeforeAfter, Block
 from compactaudit.errors import TranscriptError
-from compactaudit.model import Compaction, Progress, Session, Speaker, no_progress
+from compactaudit.model import Compaction, Session, Speaker
 from compactaudit.text.times import parse_time
 
 _NODE_TYPES = ("user", "assistant", "system", "attachment", "progress")
@@ -27,10 +26,10 @@ _COZEMPIC_STUB = re.compile(r"\[[^\[\]]*cozempic")
 class ClaudeCodeTranscript:
     """One pass over a transcript. `session`, `activity` and `warnings` are complete once `sides` is exhausted."""
 
-    def __init__(self, path: Path, progress: Progress = no_progress) -> None:
+    def __init__(self, lines: Lines) -> None:
         self.activity = Activity(NUMBERED_LINE)
-        self._lines = Lines(path, progress)
-        self._heading = Heading(path)
+        self._lines = lines
+        self._heading = Heading(lines.path)
         self._reader = RecordReader(self.activity)
         self._queue = Queue()
         self._seen: set[str] = set()
