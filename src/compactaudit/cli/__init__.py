@@ -13,7 +13,7 @@ from compactaudit.cli.terminal import say
 from compactaudit.errors import CompactAuditError
 from compactaudit.version import __version__
 
-COMMANDS = ("audit", "demo", "list", "label", "trace", "rescue", "lint", "replay", "survey")
+COMMANDS = ("audit", "demo", "list", "label", "trace", "search", "rescue", "lint", "replay", "survey")
 """Each is a module of this package with a function `command`, whose docstring is its help."""
 
 
