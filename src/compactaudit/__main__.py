@@ -5,6 +5,13 @@ import sys
 
 def run() -> None:
     """Load the command line and run it. Ctrl-C ends either quietly."""
+    arguments = sys.argv[1:]
+    if arguments[:1] == ["hook"] and arguments[1:] not in (["-h"], ["--help"]):
+        # A hook runs on every prompt, and the command line is slow to load and exits with 2 on a bad argument.
+        from compactaudit.hooks.serving import serve
+
+        serve()
+        return
     try:
         from compactaudit.cli import main
 

@@ -13,7 +13,22 @@ from compactaudit.cli.terminal import say
 from compactaudit.errors import CompactAuditError
 from compactaudit.version import __version__
 
-COMMANDS = ("audit", "demo", "list", "label", "trace", "search", "rescue", "lint", "replay", "survey")
+COMMANDS = (
+    "audit",
+    "install",
+    "search",
+    "rescue",
+    "review",
+    "label",
+    "trace",
+    "list",
+    "demo",
+    "lint",
+    "replay",
+    "survey",
+    "uninstall",
+    "hook",
+)
 """Each is a module of this package with a function `command`, whose docstring is its help."""
 
 
