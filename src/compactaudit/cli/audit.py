@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from compactaudit.agents.sessions import stored_in
 from compactaudit.api import audit_session
 from compactaudit.cli.options import (
     CompactionOption,
@@ -37,6 +38,9 @@ def command(
         list[Fate] | None,
         typer.Option("--show", case_sensitive=False, help="List every item with this fate, with evidence. Repeatable."),
     ] = None,
+    verbose: Annotated[
+        bool, typer.Option("--verbose", "-v", help="Give the whole text report, not one screen.")
+    ] = False,
     fail_on: Annotated[
         list[Kind] | None,
         typer.Option(
@@ -56,8 +60,9 @@ def command(
     with progress_bar() as progress:
         audits = audit_session(session, options, progress, parallel=True)
     warn(warning for audit in audits for warning in audit.warnings)
-    inputs = [audits[0].session.path, *filter(None, [summary])]
-    emit(render(audits, chosen, show or (), repeated_arguments(session, options)), output, inputs, force=force)
+    inputs = [stored_in(audits[0].session.path), *filter(None, [summary])]
+    report = render(audits, chosen, show or (), repeated_arguments(session, options), verbose)
+    emit(report, output, inputs, force=force)
     tallies = {kind: sum(audit.tally.only(kind).gone_for_good[1] for audit in audits) for kind in fail_on or ()}
     if failed := [f"{count} {kind}" for kind, count in tallies.items() if count]:
         say(f"--fail-on: nowhere or unchecked: {', '.join(failed)}.")

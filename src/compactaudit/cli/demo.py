@@ -32,6 +32,9 @@ def command(
     format: Annotated[Format | None, typer.Option("--format", case_sensitive=False, help="Default: text.")] = None,
     output: OutputOption = None,
     force: ForceOption = False,
+    verbose: Annotated[
+        bool, typer.Option("--verbose", "-v", help="Give the whole text report, not one screen.")
+    ] = False,
     label: Annotated[bool, typer.Option("--label", help="Open the labelling screen on the sample.")] = False,
     to: Annotated[
         Path | None, typer.Option("--to", metavar="DIR", help="Leave the sample here, to try other commands on it.")
@@ -54,7 +57,7 @@ def command(
     with TemporaryDirectory(prefix="compactaudit-", ignore_cleanup_errors=True) as folder:
         audits = apply_labels(audit_sample(Path(folder), which))
     warn(warning for audit in audits for warning in audit.warnings)
-    emit(render(audits, chosen, command=None), output, force=force)
+    emit(render(audits, chosen, command=None, verbose=verbose), output, force=force)
     if chosen is Format.TEXT and output is None:
         for line in _NEXT_STEPS.split("\n"):
             say(line)

@@ -1,211 +1,184 @@
-"""What a report says about one audit, whichever format draws it."""
+"""The sentences that open a report, whichever format draws it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
 
-from compactaudit.model import Audit, Family, Fate, Item, KeptBy, Kind, Label, Place, Session, Share, Survival, Tally
-from compactaudit.render.phrases import counted, joined, moment, token_change
+from compactaudit.model import Audit, Family, Fate, Item, Kind, Label, Place, Session, Speaker, Tally
+from compactaudit.render.losses import is_structure, is_words, known_items
+from compactaudit.render.phrases import Fact, counted, joined, moment, quoted
 from compactaudit.text.masking import clean
 
-FAMILIES = (Family.STATEMENT, Family.NAME)
-"""Statements come first: they are what hurts."""
-DROPPED_FATES = (Fate.GIT, Fate.NOTES, Fate.UNCHECKED, Fate.DISK, Fate.NOWHERE)
-
 _MOST_REASONS = 3
-_FEW_LOSSES = 10
-
-
-class Row(NamedTuple):
-    """One bar of the breakdown."""
-
-    title: str
-    share: Share
-    tone: str
-    """The fate whose colour it takes, or `dropped`."""
-    detail: str = ""
-
-
-class Selection(NamedTuple):
-    """Items for a person to read, most important first."""
-
-    title: str
-    items: list[Item]
-    with_minor: bool
-    """So little was dropped that all of it can be shown."""
-
-    def top(self, most: int) -> list[Item]:
-        """The first few that are worth a close look."""
-        return [item for item in self.items if self.with_minor or not item.is_minor][:most]
-
-    def rest(self, most: int) -> str:
-        """A word on the items that are not among the top."""
-        top = self.top(most)
-        if not (others := [item for item in self.items if item not in top]):
-            return ""
-        if others[0].family is Family.NAME:
-            listed = ", ".join(item.text for item in others[:most])
-            return f"{'Also' if top else 'All minor'}: {listed}{', …' if others[most:] else ''}"
-        n_minor = sum(item.is_minor for item in others)
-        parts = {"more": len(others) - n_minor, "doubtful or minor": n_minor}
-        return f"Not shown: {joined(f'{n:,} {what}' for what, n in parts.items() if n)}."
+_NOUNS = {Kind.RULE: "rule", Kind.FACT: "fact", Kind.OPEN: "request"}
+_INCOMPLETE_REVIEW = "The review is incomplete"
+_HIDDEN_REASON = "summary is encrypted"
 
 
 def session_title(session: Session) -> str:
-    """What to call a session."""
-    return clean(session.title or f"Session {session.id}")
+    """What to call a session. A title without a letter, such as a bare number, would tell its owner nothing."""
+    if session.title and any(map(str.isalpha, session.title)):
+        return clean(session.title)
+    project = (session.project or "").replace("\\", "/").rstrip("/").rpartition("/")[2]
+    return clean(f"Session {session.id}" + (f" in {project}" if project else ""))
 
 
 def heading(audit: Audit) -> list[str]:
     """Which compaction this is, then when and where it happened."""
-    compaction = audit.compaction
-    if not audit.session.compactions:
+    compaction, session = audit.compaction, audit.session
+    if compaction.is_live:
+        return ["The live conversation"]
+    if not session.compactions:
         return ["A summary of the whole conversation"]
-    details = [moment(compaction.time), compaction.trigger, f"line {compaction.line}"]
-    return [f"Compaction {compaction.number} of {len(audit.session.compactions)}", *filter(None, details)]
+    details = [moment(compaction.time), compaction.trigger, f"{session.line_unit} {compaction.line}"]
+    return [f"Compaction {compaction.number} of {len(session.compactions)}", *filter(None, details)]
 
 
-def total(audits: Iterable[Audit]) -> Tally:
-    """The tallies added together. An item counts at each compaction that it meets."""
-    return Tally.of(item for audit in audits for item in audit.items)
-
-
-def families(*audits: Audit) -> dict[Family, Tally]:
-    """The tally of each family that has figures to show."""
-    tally = total(audits)
-    parts = {family: tally.only(family) for family in FAMILIES}
-    return {family: part for family, part in parts.items() if part.total}
+def subtitle(audits: Sequence[Audit]) -> list[str]:
+    """The agent, and which of its compactions were audited."""
+    if not audits[1:]:
+        return [audits[0].session.agent, *heading(audits[0])]
+    days = [moment(audit.compaction.time)[:10] for audit in audits if audit.compaction.time]
+    span = [" to ".join(dict.fromkeys([days[0], days[-1]]))] if days else []
+    return [audits[0].session.agent, counted(len(audits), "compaction"), *span]
 
 
 def answer(*audits: Audit) -> list[str]:
-    """The result, in up to three sentences."""
-    known = [audit for audit in audits if audit.size]
-    if not known:
+    """The verdict on the user's words or the reviewed points. If that is clear and other things are not, it says so."""
+    recorded = [audit for audit in audits if audit.size]
+    if not recorded:
         return ["The file holds nothing from before the compaction, so what it dropped is not known."]
-    if not (parts := families(*known)):
-        return ["No names or statements were found before the compaction."]
-
-    def amounts(count: Callable[[Tally], int]) -> str:
-        return joined(counted(n, family) for family, part in parts.items() if (n := count(part)))
-
-    if not amounts(lambda part: part.dropped.part):
-        return [f"Everything found was kept: {amounts(lambda part: part.total)}."]
-    dropped = joined(f"{part.dropped.part:,} of {counted(part.total, family)}" for family, part in parts.items())
-    nowhere = amounts(lambda part: part.count(Fate.NOWHERE))
-    unchecked = amounts(lambda part: part.count(Fate.UNCHECKED))
-    disk = amounts(lambda part: part.count(Fate.DISK))
-    subject = "The compaction" if len(audits) == 1 else f"In all, {counted(len(known), 'compaction')}"
-    sentences = [f"{subject} dropped {dropped}."]
-    if nowhere:
-        sentences.append(f"Found nowhere in git, the notes or the files: {nowhere}.")
-    if unchecked:
-        sentences.append(f"Could not be checked, and may {'also ' if nowhere else ''}be gone: {unchecked}.")
-    if not nowhere and not unchecked:
-        sentences.append(f"Held only by a file on disk: {disk}." if disk else "Git or the notes held them all.")
+    items = known_items(recorded)
+    words = [item for item in items if is_words(item)]
+    tally = Tally.of(words)
+    if any(audit.compaction.is_live for audit in recorded):
+        return ["Nothing is lost yet.", *_live_answer(words)]
+    if any(audit.summary_hidden for audit in recorded):
+        unseen = Tally.of(items).dropped.part
+        agent = audits[0].session.agent
+        return [
+            f"{agent} encrypts its summary, so whether it holds {amounts(items) if unseen else 'more'} is unknown."
+        ]
+    sentences = [_words_answer(words, recorded)]
+    if any(warning.startswith(_INCOMPLETE_REVIEW) for audit in recorded for warning in audit.warnings):
+        sentences.insert(0, "The review is incomplete, so there may be losses that are not counted here.")
+    unsafe = [item for item in items if item.fate in (Fate.DISK, Fate.NOWHERE, Fate.UNCHECKED)]
+    if unsafe and not tally.count(Fate.DISK, Fate.NOWHERE, Fate.UNCHECKED):
+        sentences.append(f"But {amounts(unsafe)} went that git and your notes were not seen to hold.")
     return sentences
 
 
-def sizes(audit: Audit) -> str:
-    """How much went in and how much came out. Empty when that is not known."""
-    if not (size := audit.size):
-        return ""
-    before = f"{counted(size.messages, 'message')} ({counted(size.characters, 'character')})"
-    rest = size.after_characters - size.summary_characters
-    if size.summary_characters:
-        text = f"{before} became a summary of {size.summary_characters:,} ({size.summary_share.percent})"
-        text += f", with {rest:,} more preserved or attached." if rest > 0 else "."
-    else:
-        text = f"{before} were cut to {size.after_characters:,}, with no summary."
-    if tokens := token_change(audit.compaction):
-        text += f" The context {'went from' if audit.compaction.tokens_after else 'held'} {tokens}."
-    if size.cleared_results:
-        text += f" {counted(size.cleared_results, 'tool result')} had been cleared earlier."
-    return text
+def _words_answer(words: Sequence[Item], audits: Sequence[Audit]) -> str:
+    tally = Tally.of(words)
+    subject = "The compaction" if len(audits) == 1 else counted(len(audits), "compaction")
+    if not words and any(audit.reviewed for audit in audits):
+        return "The review picked no point that still stands."
+    if not words:
+        return "No rule, fact or request was found in what you typed."
+    # An item that a summary carries meets several compactions, so their total would overstate how many there are.
+    whole = _whose(words, with_count=len(audits) == 1)
+    if tally.dropped.part:
+        return f"{subject} dropped {tally.dropped.part:,} of {whole}{_where(tally)}."
+    if tally.restored.part:
+        return f"{subject} dropped {tally.restored.part:,} of {whole}, and the hook made that good."
+    return f"{subject} kept {whole}."
 
 
-def notices(audits: Iterable[Audit]) -> list[str]:
-    """What limits the figures: each reason for `unchecked`, said once."""
-    audits = list(audits)
-    reasons = Counter(item.reason or "No reason given" for audit in audits for item in audit.having(Fate.UNCHECKED))
-    commonest = reasons.most_common(_MOST_REASONS)
-    found = [f"Unchecked ({n:,}): {reason.rstrip('.')}." for reason, n in commonest]
-    if others := reasons.total() - sum(n for _, n in commonest):
-        found.append(f"Unchecked ({others:,}): other reasons, given with each item.")
+def _live_answer(words: Sequence[Item]) -> list[str]:
+    tally = Tally.of(words)
+    unchecked = tally.count(Fate.UNCHECKED)
+    parts = [f"only the live conversation holds {tally.neither.part:,}"] if tally.neither.part else []
+    parts += [f"{unchecked:,} could not be checked"] if unchecked else []
+    return [f"Of {_whose(words, with_count=True)}, {joined(parts)}."] if parts else []
+
+
+def _whose(words: Sequence[Item], with_count: bool) -> str:
+    """`your 12 rules and facts`, or `the 12 points that matter` once others' words are among them."""
+    count = f"{len(words):,} " if with_count else ""
+    ending = "" if with_count and len(words) == 1 else "s"
+    if any(item.speaker is not Speaker.USER for item in words):
+        return f"the {count}point{ending} picked out"
+    kinds = {item.kind for item in words}
+    nouns = [noun for kind, noun in _NOUNS.items() if kind in kinds] if kinds <= _NOUNS.keys() else ["statement"]
+    return f"your {count}{joined(noun + ending for noun in nouns)}"
+
+
+def _where(tally: Tally) -> str:
+    """The end of a sentence on some dropped items: what held them."""
+    dropped, neither, unchecked = tally.dropped.part, tally.neither.part, tally.count(Fate.UNCHECKED)
+    them = "it" if dropped == 1 else "them"
+    if neither == dropped:
+        return f", and neither git nor your notes held {them}"
+    if not neither and not unchecked:
+        return f", but git or your notes held {them}"
+    parts = [f"{neither:,} {'was' if neither == 1 else 'were'} in neither git nor your notes"] if neither else []
+    parts += [f"{unchecked:,} could not be looked up"] if unchecked else []
+    return f"; {joined(parts)}"
+
+
+def amounts(items: Iterable[Item]) -> str:
+    """How many of these items are not kept, by sort."""
+    return _by_sort([item for item in items if item.fate is not Fate.KEPT])
+
+
+def _by_sort(items: Sequence[Item]) -> str:
+    counts = {
+        "sentence": sum(map(is_words, items)),
+        "context item": sum(map(is_structure, items)),
+        "name": sum(item.family is Family.NAME for item in items),
+    }
+    return joined(counted(n, noun) for noun, n in counts.items() if n)
+
+
+def caveat(audits: Sequence[Audit]) -> str:
+    """What the verdict does not cover, or who judged it."""
+    n_reviewed = sum(audit.reviewed for audit in audits)
+    if not n_reviewed:
+        return "The assistant's own reasoning is not judged without `compactaudit review`."
+    if n_reviewed == len(audits):
+        return "A review picked these points. It is model-labelled, and can miss some."
+    return (
+        f"{n_reviewed:,} of {len(audits):,} compactions had a review, which is model-labelled. "
+        "In the rest, the assistant's own reasoning is not judged."
+    )
+
+
+def remarks(audits: Sequence[Audit]) -> list[Fact]:
+    """What else a reader must know at once, the most serious first."""
+    untyped = dict.fromkeys(words for audit in audits for words in audit.untyped)
+    requests = dict.fromkeys(audit.compaction.request for audit in audits if audit.compaction.request)
+    found = [Fact("The summary says you said, but nobody typed", quoted(words)) for words in untyped]
+    found += [Fact("You asked /compact", quoted(words)) for words in requests]
+    if restored := [item for item in known_items(audits) if item.restored]:
+        found.append(Fact("Missing from the summary, brought back by the hook", f"{_by_sort(restored)}."))
+    if cleared := sum(audit.size.cleared_results for audit in audits if audit.size):
+        found.append(Fact("Cleared from the context earlier", f"{counted(cleared, 'tool result')}, not audited."))
+    if (tally := Tally.of(known_items(audits))).labelled(*Label).part:
+        found.append(Fact("Gone for good, by your labels", f"{gone_for_good(tally)}."))
     return found
 
 
-def breakdown(audit: Audit, family: Family) -> tuple[list[Row], list[Row]]:
-    """Kept against dropped, and then where the dropped items were, as shares of them."""
-    tally = audit.tally.only(family)
-    rest = tally.kept_by(KeptBy.PRESERVED, KeptBy.ATTACHMENT).part
-    kept = f"{tally.kept_by(KeptBy.SUMMARY).part:,} by summary, {rest:,} by the rest" if rest else "by the summary"
-    weakened = Tally.of(item for item in audit.items if item.survival is Survival.WEAKENED).only(family).total
-    neither = f"{tally.count(Fate.DISK):,} only on disk, {tally.count(Fate.NOWHERE):,} nowhere"
-    whole = [
-        Row("kept", tally.kept, Fate.KEPT, kept if tally.kept.part else ""),
-        Row("dropped", tally.dropped, "dropped", f"{weakened:,} of them weakened" if weakened else ""),
-    ]
-    parts = [
-        Row("git", tally.of_dropped(Fate.GIT), Fate.GIT),
-        Row("notes", tally.of_dropped(Fate.NOTES), Fate.NOTES),
-        Row("neither", tally.neither, Fate.NOWHERE, neither if tally.neither.part else ""),
-    ]
-    if tally.count(Fate.UNCHECKED):
-        parts.append(Row("unchecked", tally.of_dropped(Fate.UNCHECKED), Fate.UNCHECKED))
-    return whole, parts if tally.dropped.part else []
+def notices(audits: Iterable[Audit], most: int = _MOST_REASONS) -> list[str]:
+    """Why items are `unchecked`: the commonest reasons, each said once. The verdict tells of an encrypted summary."""
+    given = (item.reason or "No reason given" for item in known_items(audits) if item.fate is Fate.UNCHECKED)
+    reasons = Counter(reason for reason in given if _HIDDEN_REASON not in reason)
+    commonest = reasons.most_common(most)
+    found = [f"Unchecked ({n:,}): {reason.rstrip('.')}." for reason, n in commonest]
+    if others := reasons.total() - sum(n for _, n in commonest):
+        found[-1] += f" {others:,} more for other reasons."
+    return found
 
 
-def fate_columns(tally: Tally) -> list[Fate]:
-    """The fates that a table needs. `unchecked` is one only when it occurs."""
-    return [fate for fate in Fate if fate is not Fate.UNCHECKED or tally.count(fate)]
-
-
-def by_kind(audit: Audit) -> dict[Kind, Tally]:
-    """The tally of each kind that occurs."""
-    return {kind: part for tally in families(audit).values() for kind in Kind if (part := tally.only(kind)).total}
-
-
-def lost_statements(audit: Audit) -> Selection:
-    """Dropped and weakened statements. Those that git or the notes hold come after those that nothing safe does."""
-    lost = [item for item in audit.having(*DROPPED_FATES) if item.family is Family.STATEMENT]
-    lost.sort(key=lambda item: (_is_settled(item), item.fate in (Fate.GIT, Fate.NOTES)))
-    return _selection("Lost statements", lost, audit)
-
-
-def lost_names(audit: Audit) -> Selection:
-    """The names that nothing holds, and then those that could not be checked."""
-    lost = [item for item in audit.having(Fate.NOWHERE, Fate.UNCHECKED) if item.family is Family.NAME]
-    titles = {Fate.NOWHERE: "held nowhere", Fate.UNCHECKED: "dropped and unchecked"}
-    fates = {item.fate for item in lost}
-    title = "Names " + (titles[fates.pop()] if len(fates) == 1 else "held nowhere or unchecked")
-    return _selection(title, sorted(lost, key=lambda item: (_is_settled(item), item.fate is Fate.UNCHECKED)), audit)
-
-
-def _selection(title: str, items: list[Item], audit: Audit) -> Selection:
-    return Selection(title, items, audit.tally.dropped.part <= _FEW_LOSSES)
-
-
-def extent(shown: int, whole: int) -> str:
-    """How much of a list is shown."""
-    return f"top {shown:,} of {whole:,}" if 0 < shown < whole else f"{whole:,}"
+def reassurance(audits: Sequence[Audit]) -> str:
+    """Where the words can still be read. Empty when the file does not have them."""
+    if not any(audit.size for audit in audits) or any(audit.compaction.is_live for audit in audits):
+        return ""
+    return "The words are still in the transcript."
 
 
 def gone_for_good(tally: Tally) -> str:
     """The count, or its range while anything is unlabelled or unchecked."""
     least, most = tally.gone_for_good
     return f"{least:,}" if least == most else f"{least:,} to {most:,}"
-
-
-def labels(tally: Tally) -> str:
-    """What a person has made of the residue. Empty when there is nothing to label."""
-    asked = tally.labelled().whole
-    if not asked:
-        return ""
-    items = f"{counted(asked, 'item')} not found in git or the notes"
-    if tally.labelled(None).part == asked:
-        return f"No labels yet on the {items}."
-    parts = [f"{n:,} {label or 'unlabelled'}" for label in (*Label, None) if (n := tally.labelled(label).part)]
-    return f"Of the {items}: {joined(parts)}."
 
 
 def places(audits: Sequence[Audit]) -> list[Place]:
@@ -218,7 +191,3 @@ def warnings(audits: Sequence[Audit]) -> list[str]:
     """What had to be left out, each said once. One that `notices` gives as a reason is not said again."""
     said = " ".join(notices(audits))
     return [each for each in dict.fromkeys(each for audit in audits for each in audit.warnings) if each not in said]
-
-
-def _is_settled(item: Item) -> bool:
-    return bool(item.superseded_by or (item.label and item.label.harmless))

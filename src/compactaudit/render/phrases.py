@@ -1,12 +1,11 @@
 """The words for counts, times, items and evidence, shared by every format that a person reads."""
 
-import re
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from compactaudit.model import Compaction, Evidence, Family, Fate, Item, KeptBy, Speaker, Survival
-from compactaudit.text.words import FUNCTION_WORDS
+from compactaudit.model import Audit, Basis, Compaction, Evidence, Family, Fate, Item, KeptBy, Speaker, Survival
+from compactaudit.text.terms import terms_of
 
 FATE_WORDS = {
     Fate.KEPT: "kept",
@@ -20,6 +19,7 @@ KEPT_BY_WORDS = {KeptBy.SUMMARY: "summary", KeptBy.PRESERVED: "preserved message
 
 _SOURCE_WORDS = {"git": "git", "notes": "notes", "disk": "file", "transcript": "commit shown in the transcript"}
 _LATER_WORDS = {"git": "git", "transcript": "git", "notes": "the notes"}
+_PICKERS = {Basis.REVIEW: "a review (model-labelled)", Basis.PERSON: "a person"}
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
 _MOST_LINES = 12
 
@@ -29,6 +29,30 @@ class Fact(NamedTuple):
 
     term: str
     text: str
+
+
+class Wording(NamedTuple):
+    """The words that depend on what was audited."""
+
+    unit: str = "line"
+    """What a line number counts."""
+    absent: str = "dropped"
+    """What is said of an item that was not kept. It is `dropped` only where that is known to have happened."""
+
+    @classmethod
+    def of(cls, *audits: Audit) -> Self:
+        """The words that are true of all these audits of one session."""
+        unit = audits[0].session.line_unit
+        if any(audit.compaction.is_live for audit in audits):
+            return cls(unit, "at risk")
+        return cls(unit, "not visible") if any(audit.summary_hidden for audit in audits) else cls(unit)
+
+    def survival(self, item: Item) -> str:
+        """What the compaction did to an item that it did not keep."""
+        return self.absent if item.survival is Survival.DROPPED else item.survival
+
+
+_USUAL = Wording()
 
 
 def counted(n: int, noun: str, plural: str = "") -> str:
@@ -69,45 +93,57 @@ def token_change(compaction: Compaction) -> str:
     return "" if not before else f"{before:,} to {after:,} tokens" if after else f"{before:,} tokens"
 
 
-def line_numbers(lines: Sequence[int], most: int = _MOST_LINES) -> str:
+def line_numbers(lines: Sequence[int], most: int = _MOST_LINES, unit: str = "line") -> str:
     """`line 4`, `lines 4, 9` or `lines 4, 9 (+3)`."""
     if not lines:
-        return "line unknown"
+        return f"{unit} unknown"
     shown = lines[:most]
     more = f" (+{len(lines) - most:,})" if len(lines) > most else ""
-    return f"line{'s' if len(shown) > 1 else ''} {', '.join(map(str, shown))}{more}"
+    return f"{unit}{'s' if len(shown) > 1 else ''} {', '.join(map(str, shown))}{more}"
 
 
-def said_by(item: Item, most: int = _MOST_LINES) -> str:
-    """Who said an item, and on which lines."""
-    who = "earlier summary" if item.speaker is Speaker.SUMMARY else item.speaker
-    return f"{who}, {line_numbers(item.lines, most)}"
+def kind_of(item: Item) -> str:
+    """An item's kind. A candidate's is a guess, so it is only called a passage."""
+    return "passage" if item.basis is Basis.CANDIDATE else item.kind
 
 
-def verdict(item: Item) -> str:
+def spoken_line(item: Item) -> int | None:
+    """The line on which the item's speaker said it, where that is known."""
+    return item.lines[0] if item.lines and (_is_statement(item) or not item.lines[1:]) else None
+
+
+def said_by(item: Item, unit: str = "line") -> str:
+    """Who said an item, and where."""
+    who = "an earlier summary" if item.speaker is Speaker.SUMMARY else item.speaker
+    return f"{who}, {unit} {line}" if (line := spoken_line(item)) else who
+
+
+def verdict(item: Item, wording: Wording = _USUAL) -> str:
     """What became of an item, in a few words."""
+    if item.restored:
+        return "brought back by the hook"
     if item.fate is Fate.KEPT:
         how = "verbatim" if item.survival is Survival.VERBATIM else "reworded" if _is_statement(item) else "respelled"
         return f"kept {how}" + (f" in the {KEPT_BY_WORDS[item.kept_by]}" if item.kept_by else "")
-    return f"{item.survival}, {FATE_WORDS[item.fate]}"
+    return f"{wording.survival(item)}, {FATE_WORDS[item.fate]}"
 
 
-def location(evidence: Evidence) -> str:
+def location(evidence: Evidence, unit: str = "line") -> str:
     """Where a person can check a piece of evidence."""
     source = _SOURCE_WORDS.get(evidence.source) or KEPT_BY_WORDS[KeptBy(evidence.source)]
     place = " ".join(filter(None, (source, (evidence.commit or "")[:10], evidence.path)))
     details = [
         moment(evidence.time) if evidence.time else "",
-        f"transcript line {evidence.line}" if evidence.line else "",
+        f"transcript {unit} {evidence.line}" if evidence.line else "",
         "rebased or amended since" if evidence.rewritten else "",
     ]
     return f"{place} ({', '.join(filter(None, details))})" if any(details) else place
 
 
-def cited(evidence: Evidence) -> str:
+def cited(evidence: Evidence, unit: str = "line") -> str:
     """A piece of evidence with the words found there."""
     has_words = evidence.excerpt and evidence.excerpt not in (evidence.path, evidence.commit)
-    return location(evidence) + (f": {quoted(evidence.excerpt)}" if has_words else "")
+    return location(evidence, unit) + (f": {quoted(evidence.excerpt)}" if has_words else "")
 
 
 def written_later(later: Evidence, compaction: Compaction) -> str:
@@ -117,21 +153,29 @@ def written_later(later: Evidence, compaction: Compaction) -> str:
     return f"reached {_LATER_WORDS.get(later.source, 'a file')} {wait}"
 
 
-def marks(item: Item, compaction: Compaction) -> list[str]:
+def marks(item: Item, compaction: Compaction, unit: str = "line") -> list[str]:
     """What softens or settles a loss, to be shown beside the fate."""
     found = [
-        f"superseded at line {item.superseded_by}" if item.superseded_by else "",
+        f"superseded at {unit} {item.superseded_by}" if item.superseded_by else "",
         written_later(item.later, compaction) if item.later else "",
         f"labelled {item.label}" if item.label else "",
     ]
     return list(filter(None, found))
 
 
-def loss_facts(item: Item, brief: bool = True) -> list[Fact]:
-    """What a statement answers, and what the compaction left of it. `brief` leaves out a passage on another subject."""
-    left = item.closest if item.survival is not Survival.VERBATIM else None
-    if brief and left and item.survival is Survival.DROPPED and not _is_related(left, item.answers or item.text):
-        left = None
+def closest_passage(item: Item) -> str | None:
+    """What the summary has in place of a statement. A passage on another subject is not that."""
+    if not item.closest or item.survival is Survival.VERBATIM:
+        return None
+    if item.survival is not Survival.DROPPED:
+        return item.closest
+    ours = set(terms_of(item.answers or item.text))
+    return item.closest if len(ours.intersection(terms_of(item.closest))) >= max(2, len(ours) / 3) else None
+
+
+def loss_facts(item: Item) -> list[Fact]:
+    """What a statement answers, and what the compaction left of it."""
+    left = closest_passage(item)
     return _present(
         Fact("answers", quoted(item.answers) if item.answers else ""),
         Fact("missing", ", ".join(item.missing)),
@@ -139,35 +183,41 @@ def loss_facts(item: Item, brief: bool = True) -> list[Fact]:
     )
 
 
-def brief_facts(item: Item) -> list[Fact]:
+def brief_facts(item: Item, unit: str = "line") -> list[Fact]:
     """What a reader needs in order to judge a loss."""
     return _present(
         _quote(item),
         *loss_facts(item),
-        *(Fact("evidence", cited(each)) for each in item.evidence[:1]),
+        _reply(item, unit),
+        *(Fact("evidence", cited(each, unit)) for each in item.evidence[:1]),
         Fact("comment", item.comment or ""),
     )
 
 
-def facts(item: Item, compaction: Compaction) -> list[Fact]:
+def facts(item: Item, compaction: Compaction, unit: str = "line") -> list[Fact]:
     """Everything known about an item, apart from its text, kind and fate."""
+    later = item.later
     return _present(
-        Fact("said by", said_by(item)),
+        Fact("said by", said_by(item, unit)),
         _quote(item),
+        Fact("mentions", line_numbers(item.lines, unit=unit) if item.lines[1:] else ""),
         Fact("also spelt", ", ".join(each for each in item.spellings if each != item.text)),
-        *loss_facts(item, brief=False),
-        Fact("superseded", f"at line {item.superseded_by}" if item.superseded_by else ""),
-        *(Fact("evidence", cited(each)) for each in item.evidence),
+        *loss_facts(item),
+        _reply(item, unit),
+        Fact("superseded", f"at {unit} {item.superseded_by}" if item.superseded_by else ""),
+        *(Fact("evidence", cited(each, unit)) for each in item.evidence),
         Fact("unchecked", item.reason or ""),
-        Fact("since", f"{written_later(item.later, compaction)}: {cited(item.later)}" if item.later else ""),
+        Fact("since", f"{written_later(later, compaction)}: {cited(later, unit)}" if later else ""),
+        Fact("picked by", _PICKERS.get(item.basis, "")),
         Fact("label", item.label or ""),
         Fact("comment", item.comment or ""),
     )
 
 
-def _is_related(passage: str, statement: str) -> bool:
-    ours, theirs = (set(re.findall(r"\w+", text.lower())) - FUNCTION_WORDS for text in (statement, passage))
-    return len(ours & theirs) >= max(2, len(ours) / 4)
+def _reply(item: Item, unit: str) -> Fact:
+    """The user's reply is what shows that an idea of the assistant's was overruled."""
+    reply = item.reply if item.speaker is not Speaker.USER else None
+    return Fact("reply", f"{quoted(reply.text)} (user, {unit} {reply.line})" if reply else "")
 
 
 def _quote(item: Item) -> Fact:

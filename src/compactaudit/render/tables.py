@@ -5,6 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from compactaudit.text.masking import clean
 
+MARKDOWN_FOOTER = "Made by compactaudit. Every fate is as of the time of the compaction."
+"""It also marks the document as a report of ours."""
+
 # Where the list separator is a semicolon or a tab, a spreadsheet starts a new cell at one, and a new row at a newline.
 _FORMULA = re.compile(r"""^(?=\s*[=+\-@＝＋－＠])|(?<=[;\t\n])(?=[ "]{0,40}(?:=|[+\-@][^\s(|]{0,200}[(|]))""")
 # Besides the syntax: `@name` and `#12` notify people and link issues on GitHub, and addresses become links.

@@ -11,18 +11,19 @@ if TYPE_CHECKING:
 
 
 def render(
-    audits: Sequence[Audit], format: Format, show: Iterable[Fate] = (), command: str | None = ""
+    audits: Sequence[Audit], format: Format, show: Iterable[Fate] = (), command: str | None = "", verbose: bool = False
 ) -> "str | RenderableType":
     """The report: a Rich renderable for text, and a finished document for every other format.
 
     `show` names fates whose items text and Markdown list in full; the other formats always hold every item.
     `command` holds the arguments to repeat in the commands that the text report suggests; `None` suggests none.
+    `verbose` lets the text report run past one screen.
     """
     match format:
         case Format.TEXT:
             from compactaudit.report.text import render_text
 
-            return render_text(audits, show, command)
+            return render_text(audits, show, command, verbose)
         case Format.MARKDOWN:
             from compactaudit.report.markdown import render_markdown
 

@@ -1,5 +1,6 @@
 """What a report says about the consequences of a compaction."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from compactaudit.audit.consequences import redone
@@ -18,8 +19,8 @@ class Incident(NamedTuple):
 
 def incidents(audit: Audit) -> list[Incident]:
     """Each possible breach and repetition, with the words that were lost."""
-    texts = {item.id: item.text for item in audit.items} if audit.consequences else {}
-    return [Incident(each, texts.get(each.item, "")) for each in audit.consequences if each.item]
+    texts = {item.id: item.text for item in audit.items if item.is_known} if audit.consequences else {}
+    return [Incident(each, texts[each.item]) for each in audit.consequences if each.item in texts]
 
 
 def work_redone(audit: Audit) -> list[Consequence]:
@@ -35,11 +36,12 @@ def redone_total(audit: Audit) -> str:
     return f"{joined(parts)} done again with nothing changed, costing about {cost}." if parts else ""
 
 
-def incident_total(audit: Audit) -> str:
+def incident_total(audits: Sequence[Audit]) -> str:
     """How many possible breaches and repetitions there were. Empty when there were none."""
-    breaches, repeats = redone(audit.consequences, "breach").times, redone(audit.consequences, "repeated").times
+    found = [each.consequence for audit in audits for each in incidents(audit)]
+    breaches, repeats = redone(found, "breach").times, redone(found, "repeated").times
     parts = [
-        counted(breaches, "possible breach", "possible breaches") if breaches else "",
-        f"{counted(repeats, 'lost statement')} said again by the user" if repeats else "",
+        counted(breaches, "possible breach of a rule", "possible breaches of rules") if breaches else "",
+        f"{counted(repeats, 'statement')} that you had to repeat" if repeats else "",
     ]
     return f"{joined(filter(None, parts))}." if any(parts) else ""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from compactaudit.model import Audit, Family, Item, KeptBy, Survival
 from compactaudit.names.matching import Name, Reach
+from compactaudit.render.losses import known_items
 from compactaudit.text.haystack import Haystack
 
 
@@ -21,7 +22,7 @@ def mark_summary(audit: Audit) -> list[Run]:
     """The whole summary, cut wherever a kept name or the passage that kept or weakened a statement starts or ends."""
     summary = Haystack(audit.summary)
     changes: dict[int, list[tuple[str, int]]] = {0: [], len(summary.text): []}
-    for item in audit.items:
+    for item in known_items([audit]):
         weakened = item.family is Family.STATEMENT and item.survival is Survival.WEAKENED
         if item.kept_by is KeptBy.SUMMARY or weakened:
             mark = "weakened" if weakened else item.family.value

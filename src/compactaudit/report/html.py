@@ -1,51 +1,69 @@
 """The HTML report: one file that loads nothing from outside."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import orjson
 from markupsafe import Markup
 
 from compactaudit import model
-from compactaudit.model import LABELLABLE, Audit, Item
-from compactaudit.render import outline, phrases
+from compactaudit.model import LABELLABLE, Audit, Fate, Item
+from compactaudit.render import breakdown, flow, losses, outline, phrases
 from compactaudit.render.html import environment
-from compactaudit.report import costs, flow, series
+from compactaudit.render.phrases import Fact, Wording
+from compactaudit.report import costs, series
 from compactaudit.report.highlight import mark_summary
-
-_COLUMNS = ("id", "text", "family", "kind", "speaker", "line", "fate", "kept_by", "label", "facts")
 
 
 def render_html(audits: Sequence[Audit]) -> str:
-    """The page. It shows one compaction at a time, under a chart of all of them."""
-    template = environment().get_template("report.html.j2")
-    helpers = {"costs": costs, "flow": flow, "model": model, "outline": outline, "phrases": phrases, "series": series}
-    followed = series.Series.of(audits) if audits[1:] else None
-    table_data = partial(_table_data, followed.histories() if followed else {})
-    return template.render(
-        helpers, audits=audits, followed=followed, mark_summary=mark_summary, table_data=table_data, data=_data
+    """The page. Its totals, its tables and its list of items all cover the same audits."""
+    return (
+        environment()
+        .get_template("report.html.j2")
+        .render(
+            audits=audits,
+            tally=breakdown.total(audits),
+            wording=Wording.of(*audits),
+            items_json=_items_json(audits),
+            mark_summary=mark_summary,
+            breakdown=breakdown,
+            costs=costs,
+            flow=flow,
+            losses=losses,
+            model=model,
+            outline=outline,
+            phrases=phrases,
+            series=series,
+        )
     )
 
 
-def _table_data(histories: dict[tuple[int, str], str], audit: Audit) -> Markup:
-    """Every item, for the page's script to build the table from."""
-
-    def facts(item: Item) -> list[tuple[str, ...]]:
-        history = histories.get((audit.compaction.number, item.id))
-        known = [("fate", phrases.verdict(item)), *map(tuple, phrases.facts(item, audit.compaction))]
-        return [*known, ("history", history)] if history else known
-
-    rows = [
-        (
-            *(item.id, item.text, item.family, item.kind, item.speaker, min(item.lines, default=None)),
-            *(item.fate, item.kept_by, item.label or ("unlabelled" if item.fate in LABELLABLE else "")),
-            facts(item),
-        )
-        for item in audit.items
-    ]
-    return _data({"columns": _COLUMNS, "rows": rows})
+def _items_json(audits: Sequence[Audit]) -> Markup:
+    """Every item, for the page's script to list. It cannot end the script element that it stands in."""
+    histories = series.histories(audits)
+    records = [_record(item, audit, histories.get(item.id)) for audit in audits for item in audit.items]
+    table = {"columns": list(records[0]) if records else [], "rows": [list(each.values()) for each in records]}
+    return Markup(orjson.dumps(table).decode().replace("<", "\\u003c"))
 
 
-def _data(value: object) -> Markup:
-    """JSON that cannot end the script element that it stands in."""
-    return Markup(orjson.dumps(value, option=orjson.OPT_NON_STR_KEYS).decode().replace("<", "\\u003c"))
+def _record(item: Item, audit: Audit, history: str | None) -> dict[str, object]:
+    wording = Wording.of(audit)
+    facts = [Fact("fate", phrases.verdict(item, wording)), *phrases.facts(item, audit.compaction, wording.unit)]
+    if history:
+        facts.append(Fact("history", history))
+    return {
+        "id": item.id,
+        "compaction": audit.compaction.number,
+        "text": item.text,
+        "family": item.family,
+        "kind": phrases.kind_of(item),
+        "countedAs": item.kind if item.is_known else None,
+        "known": item.is_known,
+        "saidBy": phrases.said_by(item, wording.unit),
+        "line": phrases.spoken_line(item) or min(item.lines, default=0),
+        "fate": item.fate,
+        "fateWords": "brought back" if item.restored else phrases.FATE_WORDS[item.fate],
+        "keptBy": item.kept_by if item.fate is Fate.KEPT else None,
+        "label": item.label or ("unlabelled" if item.fate in LABELLABLE else ""),
+        "weight": round(float(item.weight), 3),
+        "facts": [tuple(fact) for fact in facts],
+    }

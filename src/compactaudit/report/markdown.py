@@ -2,17 +2,27 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from compactaudit.model import Audit, Compaction, Family, Fate, Item
-from compactaudit.render import outline
-from compactaudit.render.phrases import FATE_WORDS, Fact, brief_facts, facts, marks, quoted, said_by, verdict
+from compactaudit.model import Audit, Family, Fate, Item, Tally
+from compactaudit.render import breakdown, losses, outline
+from compactaudit.render.losses import Loss
+from compactaudit.render.phrases import (
+    Fact,
+    Wording,
+    brief_facts,
+    facts,
+    kind_of,
+    marks,
+    quoted,
+    said_by,
+    verdict,
+)
+from compactaudit.render.tables import MARKDOWN_FOOTER
 from compactaudit.render.tables import markdown_code as code
 from compactaudit.render.tables import markdown_table as table
 from compactaudit.render.tables import markdown_text as text
-from compactaudit.report import costs
+from compactaudit.report import costs, series
 
-_TOP_OF_ONE = 20
-_TOP_OF_SEVERAL = 5
-_GENERATIONS = 6
+_TOP = 20
 
 
 def render_markdown(audits: Sequence[Audit], show: Iterable[Fate] = ()) -> str:
@@ -21,92 +31,101 @@ def render_markdown(audits: Sequence[Audit], show: Iterable[Fate] = ()) -> str:
 
 
 def _blocks(audits: Sequence[Audit], show: Sequence[Fate]) -> Iterator[str]:
-    yield f"# Compaction audit: {text(outline.session_title(audits[0].session))}"
-    if len(audits) > 1:
+    tally, wording = breakdown.total(audits), Wording.of(*audits)
+    yield from _opening(audits)
+    yield from _top(losses.words_title(audits), losses.lost_words(audits))
+    yield from _top(f"Also {wording.absent}", losses.lost_structure(audits))
+    yield from _figures(tally, wording)
+    yield from _top("Names held nowhere or unchecked", losses.lost_names(audits))
+    if audits[1:]:
         yield from _series(audits)
     for audit in audits:
-        yield from _audit(audit, _TOP_OF_SEVERAL if len(audits) > 1 else _TOP_OF_ONE, show)
+        for fate in show:
+            yield from _listing(audit, fate)
+        yield from _costs(audit)
+    if labels := breakdown.labels(tally):
+        yield from (f"## Gone for good: {outline.gone_for_good(tally)}", labels)
     yield "## Where it looked"
     yield "\n".join(
         f"- {place.source}: {code(place.where)}" + (f" ({text(place.detail)})" if place.detail else "")
         for place in outline.places(audits)
     )
     yield from (f"> **Warning:** {text(warning)}" for warning in outline.warnings(audits))
-    yield "Made by compactaudit. Every fate is as of the time of the compaction."
+    yield MARKDOWN_FOOTER
+
+
+def _opening(audits: Sequence[Audit]) -> Iterator[str]:
+    yield f"# Compaction audit: {text(outline.session_title(audits[0].session))}"
+    yield text(" · ".join(outline.subtitle(audits)))
+    yield f"**{text(' '.join(outline.answer(*audits)))}**"
+    yield f"{outline.caveat(audits)} {outline.reassurance(audits)}".strip()
+    yield from (f"> {term}: {text(words)}" for term, words in outline.remarks(audits))
+    yield from (f"> {text(notice)}" for notice in outline.notices(audits))
+    if not audits[1:]:
+        yield text(breakdown.sizes(audits[0]))
 
 
 def _series(audits: Sequence[Audit]) -> Iterator[str]:
-    from compactaudit.report.series import CAPTION, Series, history
-
-    series = Series.of(audits)
-    yield f"**{' '.join(outline.answer(*audits))}**"
-    header, *rows = series.timeline()
-    yield table(header, rows, numeric=range(2, len(header)))
-    if curves := series.curves(_GENERATIONS):
-        header = ["Kind", *(f"After {n}" for n in series.generations(_GENERATIONS))]
+    tables = {"The compactions": series.timeline(audits)}
+    for family in breakdown.families(breakdown.total(audits)):
+        tables[f"{family.capitalize()}s at each compaction"] = series.counts_table(audits, family)
+    for title, (header, *rows) in tables.items():
+        yield from (f"## {title}", table(header, rows, numeric=range(1, len(header))))
+    if curves := series.curves(audits):
+        header = ["Kind", *series.GENERATIONS[: len(curves[0].shares)]]
         rows = [
             [
                 f"**{which}s**" if isinstance(which, Family) else which,
-                *(text(str(s)) if s.whole else "-" for s in shares),
+                *(text(str(share)) if share.whole else "-" for share in shares),
             ]
             for which, shares in curves
         ]
-        yield from ("## Survival by generation", CAPTION, table(header, rows, numeric=range(1, len(header))))
-        yield text(series.said_again())
-    if late := series.late_losses():
-        top = late[:_TOP_OF_ONE]
-        yield f"### Kept at first, lost later ({outline.extent(len(top), len(late))})"
-        yield "\n".join(f"- **{each.item.kind}** {_wording(each.item)} ({history(each)})" for each in top)
+        yield from ("## Survival by generation", series.CAPTION, table(header, rows, numeric=range(1, len(header))))
+    if late := series.late_losses(audits):
+        histories = series.histories(audits)
+        yield f"## Kept at first, but not later ({losses.extent(len(late[:_TOP]), len(late))})"
+        yield "\n".join(f"- {_wording(step.item)} ({histories[step.item.id]})" for step in late[:_TOP])
 
 
-def _audit(audit: Audit, most: int, show: Sequence[Fate]) -> Iterator[str]:
-    title, *details = outline.heading(audit)
-    yield f"## {title}"
-    yield f"**{' '.join(outline.answer(audit))}**"
-    yield from (f"> {text(notice)}" for notice in outline.notices([audit]))
-    yield text(" ".join(filter(None, (", ".join(details) + "." if details else "", outline.sizes(audit)))))
-    yield from _top(audit, outline.lost_statements(audit), most)
-    yield from _figures(audit)
-    yield from _top(audit, outline.lost_names(audit), most)
-    for fate in show:
-        items = audit.having(fate)
-        yield f"### Every item {FATE_WORDS[fate]} ({len(items):,})"
-        yield "\n".join(_entry(item, verdict(item), facts(item, audit.compaction)) for item in items)
-    yield from _costs(audit, most)
-    if labels := outline.labels(audit.tally):
-        yield from (f"### Gone for good: {outline.gone_for_good(audit.tally)}", labels)
-
-
-def _figures(audit: Audit) -> Iterator[str]:
-    for family in outline.families(audit):
-        whole, parts = outline.breakdown(audit, family)
+def _figures(tally: Tally, wording: Wording) -> Iterator[str]:
+    for family, part in breakdown.families(tally).items():
         rows = [
             [margin + row.title, f"{row.share.part:,} of {row.share.whole:,}", text(row.share.percent), row.detail]
-            for margin, group in (("", whole), ("↳ ", parts))
+            for margin, group in (("", breakdown.kept_and_dropped(part, wording)), ("↳ ", breakdown.where_held(part)))
             for row in group
         ]
-        yield f"### {family.capitalize()}s"
+        yield f"## {family.capitalize()}s"
         yield table(["Fate", "Count", "Share", "Of which"], rows, numeric=(1, 2))
-    if kinds := outline.by_kind(audit):
-        fates = outline.fate_columns(audit.tally)
+    if kinds := breakdown.by_kind(tally):
+        fates = breakdown.fate_columns(tally)
         rows = [[kind, f"{part.total:,}", *(f"{part.count(fate):,}" for fate in fates)] for kind, part in kinds.items()]
-        yield "### By kind"
+        yield "## By kind"
         yield table(["Kind", "Total", *(fate.capitalize() for fate in fates)], rows, numeric=range(1, len(fates) + 2))
 
 
-def _top(audit: Audit, selection: outline.Selection, most: int) -> Iterator[str]:
-    if selection.items:
-        top = selection.top(most)
-        yield f"### {selection.title} ({outline.extent(len(top), len(selection.items))})"
-        yield from filter(None, ["\n".join(_brief(item, audit.compaction) for item in top), text(selection.rest(most))])
+def _top(title: str, found: Sequence[Loss]) -> Iterator[str]:
+    if found:
+        yield f"## {title} ({losses.extent(len(found[:_TOP]), len(found))})"
+        yield "\n".join(_brief(item, audit) for item, audit in found[:_TOP])
 
 
-def _brief(item: Item, compaction: Compaction) -> str:
-    return _entry(item, "; ".join([said_by(item, 3), verdict(item), *marks(item, compaction)]), brief_facts(item))
+def _listing(audit: Audit, fate: Fate) -> Iterator[str]:
+    wording = Wording.of(audit)
+    for title, items in losses.listings(audit, fate).items():
+        yield f"## {title} at compaction {audit.compaction.number} ({len(items):,})"
+        yield "\n".join(
+            _entry(item, verdict(item, wording), facts(item, audit.compaction, wording.unit)) for item in items
+        )
+
+
+def _brief(item: Item, audit: Audit) -> str:
+    wording = Wording.of(audit)
+    about = [said_by(item, wording.unit), verdict(item, wording), *marks(item, audit.compaction, wording.unit)]
+    return _entry(item, "; ".join(about), brief_facts(item, wording.unit))
 
 
 def _entry(item: Item, about: str, found: Iterable[Fact]) -> str:
-    head = f"- **{item.kind}** {_wording(item)} ({about}) `{item.id}`"
+    head = f"- **{kind_of(item)}** {_wording(item)} ({about}) `{item.id}`"
     return "\n".join([head, *(f"  - *{term}:* {text(words)}" for term, words in found)])
 
 
@@ -114,19 +133,20 @@ def _wording(item: Item) -> str:
     return code(item.text) if item.family is Family.NAME else text(quoted(item.text))
 
 
-def _costs(audit: Audit, most: int) -> Iterator[str]:
+def _costs(audit: Audit) -> Iterator[str]:
     if not audit.consequences:
         return
-    yield "### What followed"
+    unit = audit.session.line_unit
+    yield f"## What followed compaction {audit.compaction.number}"
     yield "\n".join(
-        f"- **{costs.TITLES[each.kind]}**\n  - *line {each.line_before}:* {text(quoted(statement))}\n"
-        f"  - *line {each.line_after}:* {text(quoted(each.text))}"
+        f"- **{costs.TITLES[each.kind]}**\n  - *{unit} {each.line_before}:* {text(quoted(statement))}\n"
+        f"  - *{unit} {each.line_after}:* {text(quoted(each.text))}"
         for each, statement in costs.incidents(audit)
     )
     if redone := costs.work_redone(audit):
         rows = [
             [costs.TITLES[each.kind], code(each.text), each.line_before, each.line_after, f"{each.tokens:,}"]
-            for each in redone[:most]
+            for each in redone[:_TOP]
         ]
-        yield costs.redone_total(audit) + (f" The dearest {most}:" if redone[most:] else "")
-        yield table(["What", "File or command", "First line", "Later line", "Tokens"], rows, numeric=(2, 3, 4))
+        yield costs.redone_total(audit) + (f" The dearest {_TOP}:" if redone[_TOP:] else "")
+        yield table(["What", "File or command", f"First {unit}", f"Later {unit}", "Tokens"], rows, numeric=(2, 3, 4))

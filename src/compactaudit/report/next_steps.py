@@ -4,51 +4,66 @@ import os
 import re
 import shlex
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from rich.cells import cell_len
 
 from compactaudit.model import LABELLABLE, Audit, Fate
-from compactaudit.render import outline
+from compactaudit.render import losses
 from compactaudit.render.page import Page
 
 _CONTINUATION = "`" if os.name == "nt" else "\\"
 _ARGUMENT = re.compile(r"""(--[a-z]+ )?((?:'[^']*'|"[^"]*"|\S)+)""")
 
 
-def _next_steps(audits: Sequence[Audit]) -> list[tuple[str, str, str]]:
-    """Each command's name, its own options, and what it is for."""
-    last = audits[-1]
-    tally = last.tally
-    fate = next((fate for fate in reversed(outline.DROPPED_FATES) if tally.count(fate)), Fate.KEPT)
-    lost = any(outline.lost_statements(audit).items for audit in audits)
-    unlabelled = any(item.label is None for audit in audits for item in audit.having(*LABELLABLE))
-    steps = [
-        (len(audits) > 1, "audit", f"--compaction {last.compaction.number}", "one compaction in full"),
-        (lost, "rescue", "", "a brief to paste into the session"),
-        (unlabelled, "label", "", "say which losses matter"),
-        (len(audits) == 1 and tally.total > 0, "audit", f"--show {fate}", "the full list, with evidence"),
-        (True, "audit", "-o report.html", "a page to explore and share"),
-    ]
-    return [(name, options, purpose) for wanted, name, options, purpose in steps if wanted]
+class _Step(NamedTuple):
+    name: str
+    options: str
+    purpose: str
+
+    def command(self, arguments: str) -> str:
+        return " ".join(filter(None, ("compactaudit", self.name, arguments, self.options)))
+
+
+def _next_steps(audits: Sequence[Audit]) -> list[_Step]:
+    """The commands worth running, the most useful first."""
+    items = losses.known_items(audits)
+    fates = {item.fate for item in items}
+    steps = []
+    if any(item.fate is not Fate.KEPT for audit in audits for item in audit.items):
+        steps.append(_Step("rescue", "", "a brief to paste into the session"))
+    if not all(audit.reviewed or audit.compaction.is_live or not audit.size for audit in audits):
+        steps.append(_Step("review", "", "have a model judge the reasoning"))
+    if any(item.label is None and item.fate in LABELLABLE for item in items):
+        steps.append(_Step("label", "", "say what matters"))
+    if worst := next((fate for fate in reversed(Fate) if fate in fates), None):
+        steps.append(_Step("audit", f"--show {worst}", "the full list, with evidence"))
+    return [*steps, _Step("audit", "-o report.html", "a page to explore and share")]
+
+
+def write_next_step(page: Page, audits: Sequence[Audit], arguments: str, may_continue: bool) -> None:
+    """The one command to run next. Unless it `may_continue` over several lines, long arguments are left out."""
+    step = _next_steps(audits)[0]
+    command, lead = step.command(arguments), ("Next: ", "bold")
+    if cell_len(lead[0] + command) <= page.width:
+        page.write((command, "bold"), (f" ({step.purpose})", "dim"), lead=lead)
+    elif may_continue:
+        page.write((f"{step.purpose}:", "dim"), lead=lead)
+        _write_command(page, command)
+    else:
+        page.write((step.command(""), "bold"), (", with the same arguments", "dim"), lead=lead)
 
 
 def write_next_steps(page: Page, audits: Sequence[Audit], arguments: str) -> None:
-    """The commands worth running after these audits, each with the same `arguments`."""
+    """Every command worth running after these audits, each with the same `arguments`."""
     steps = _next_steps(audits)
-
-    def rows(given: str) -> list[tuple[str, str]]:
-        lines = [(" ".join(filter(None, ("compactaudit", name, given, own))), why) for name, own, why in steps]
-        return [
-            (line.replace("--compaction all ", "") if line.count("--compaction ") > 1 else line, why)
-            for line, why in lines
-        ]
-
-    fits = sum(max(map(len, column)) for column in zip(*rows(arguments), strict=True)) + 4 <= page.width
+    widest = max(cell_len(step.command(arguments)) for step in steps) + max(len(step.purpose) for step in steps)
+    fits = widest + 4 <= page.width
     page.heading("Next")
-    page.table([[line, (why, "dim")] for line, why in rows(arguments if fits else "")], "<<")
+    page.table([[step.command(arguments if fits else ""), (step.purpose, "dim")] for step in steps], "<<")
     if arguments and not fits:
         page.write(("Give each the same arguments, as in:", "dim"), indent=2)
-        _write_command(page, rows(arguments)[0][0])
+        _write_command(page, steps[0].command(arguments))
 
 
 def _write_command(page: Page, command: str) -> None:

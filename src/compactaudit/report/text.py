@@ -1,25 +1,26 @@
-"""The text report, for 80 columns."""
+"""The text report: one screen by default, and everything behind `--verbose`."""
 
 from collections.abc import Iterable, Sequence
 
 from compactaudit.model import Audit, Family, Fate, Share, Tally
-from compactaudit.render import outline
-from compactaudit.render.entries import dotted, write_brief, write_facts, write_line, write_listings, write_sources
+from compactaudit.render import breakdown, losses, outline
+from compactaudit.render.entries import dotted, write_facts, write_listings, write_sources
+from compactaudit.render.losses import Loss
 from compactaudit.render.page import TONES, Document, Page, Span, bar
-from compactaudit.render.phrases import Fact, quoted
-from compactaudit.report import costs
+from compactaudit.render.phrases import Fact, Wording, brief_facts, kind_of, marks, quoted, said_by, verdict
+from compactaudit.report import costs, series
 from compactaudit.report.next_steps import write_next_steps
+from compactaudit.report.screen import write_opening, write_remark, write_screen
 
-_TOP_STATEMENTS = 8
-_TOP_NAMES = 8
+_TOP = 20
 _TOP_OF_EACH = 3
-"""In a list of incidents, and under each of several compactions."""
-_GENERATIONS = 4
-_BAR_WIDTH = 14
+"""Of the incidents, the work done again and the late losses."""
 
 
-def render_text(audits: Sequence[Audit], show: Iterable[Fate] = (), command: str | None = "") -> Document:
-    """The report on one compaction, or a compact one on several.
+def render_text(
+    audits: Sequence[Audit], show: Iterable[Fate] = (), command: str | None = "", verbose: bool = False
+) -> Document:
+    """The report on one compaction, or on several together.
 
     Items with a fate in `show` are listed in full. The suggested next commands repeat the arguments in `command`;
     with `None` there are no suggestions.
@@ -27,78 +28,82 @@ def render_text(audits: Sequence[Audit], show: Iterable[Fate] = (), command: str
     listed = tuple(show)
 
     def fill(page: Page) -> None:
-        for audit in audits[:1]:
-            page.write((outline.session_title(audit.session), "bold"), most=1)
-            if len(audits) == 1:
-                _write_one(page, audit, listed)
-            else:
-                _write_several(page, audits, listed)
-            write_sources(page, audits)
-            if command is not None:
-                write_next_steps(page, audits, command)
+        if verbose:
+            _write_everything(page, audits, listed, command)
+        else:
+            write_screen(page, audits, command)
+            write_listings(page, audits, listed)
 
     return Document(fill)
 
 
-def _write_one(page: Page, audit: Audit, show: Sequence[Fate]) -> None:
-    page.write(*dotted((part, "dim") for part in outline.heading(audit)))
-    page.gap()
-    _write_answer(page, [audit])
-    if sizes := outline.sizes(audit):
-        page.gap()
-        page.write(sizes)
-    _write_top(page, audit, outline.lost_statements(audit), _TOP_STATEMENTS, show)
-    _write_breakdown(page, audit)
-    _write_kinds(page, audit)
-    _write_top(page, audit, outline.lost_names(audit), _TOP_NAMES, show)
-    write_listings(page, audit, show)
-    _write_costs(page, audit)
-    _write_labels(page, audit.tally)
-
-
-def _write_answer(page: Page, audits: Sequence[Audit]) -> None:
-    for sentence in outline.answer(*audits):
-        page.write((sentence, "bold"))
+def _write_everything(page: Page, audits: Sequence[Audit], show: Sequence[Fate], command: str | None) -> None:
+    tally, wording = breakdown.total(audits), Wording.of(*audits)
+    write_opening(page, audits)
+    for remark in outline.remarks(audits):
+        write_remark(page, remark)
     for notice in outline.notices(audits):
         page.write(notice, lead=("! ", "bold yellow"))
+    page.gap()
+    page.write(" ".join(filter(None, ("" if audits[1:] else breakdown.sizes(audits[0]), outline.reassurance(audits)))))
+    _write_top(page, losses.words_title(audits), losses.lost_words(audits), show)
+    _write_top(page, f"Also {wording.absent}", losses.lost_structure(audits), show)
+    _write_breakdown(page, tally, wording)
+    _write_kinds(page, tally)
+    _write_top(page, "Names held nowhere or unchecked", losses.lost_names(audits), show)
+    if audits[1:]:
+        _write_series(page, audits)
+    write_listings(page, audits, show)
+    for audit in audits:
+        _write_costs(page, audit)
+    if labels := breakdown.labels(tally):
+        page.heading(f"Gone for good: {outline.gone_for_good(tally)}")
+        page.write(labels, indent=2)
+    write_sources(page, audits)
+    if command is not None:
+        write_next_steps(page, audits, command)
 
 
-def _write_top(page: Page, audit: Audit, selection: outline.Selection, most: int, show: Sequence[Fate]) -> None:
-    if all(item.fate in show for item in selection.items):
+def _write_top(page: Page, title: str, found: Sequence[Loss], show: Sequence[Fate]) -> None:
+    if all(loss.item.fate in show for loss in found):
         return
-    top, mixed = selection.top(most), len({item.fate for item in selection.items}) > 1
-    page.heading(selection.title, outline.extent(len(top), len(selection.items)))
-    for item in top:
-        write_brief(page, item, audit.compaction, mixed)
-        if item.family is Family.STATEMENT:
-            page.gap()
-    if rest := selection.rest(most):
-        page.write((rest, "dim"), indent=2, most=3)
+    page.heading(title, losses.extent(len(found[:_TOP]), len(found)))
+    for item, audit in found[:_TOP]:
+        wording, is_name = Wording.of(audit), item.family is Family.NAME
+        about = [
+            (item.text if is_name else kind_of(item), "bold"),
+            (said_by(item, wording.unit), "dim"),
+            (verdict(item, wording), TONES[item.fate]),
+            *((mark, "yellow") for mark in marks(item, audit.compaction, wording.unit)),
+        ]
+        page.write(*dotted(about), lead=(f"  {item.id}  ", "dim"))
+        if not is_name:
+            page.write(quoted(item.text), indent=4)
+        write_facts(page, brief_facts(item, wording.unit), most=4)
 
 
-def _write_breakdown(page: Page, audit: Audit) -> None:
-    rows: list[list[Span]] = []
-    for family in outline.families(audit):
-        whole, parts = outline.breakdown(audit, family)
-        rows += [[""] * 5] if rows else []
-        rows.append([(f"{family.capitalize()}s", "bold"), "", "", "", ""])
-        for margin, row in [*(("  ", row) for row in whole), *(("    ", row) for row in parts)]:
-            drawn = bar(row.share, _BAR_WIDTH), TONES.get(row.tone, "yellow") if row.share.part else "dim"
+def _write_breakdown(page: Page, tally: Tally, wording: Wording) -> None:
+    for family, part in breakdown.families(tally).items():
+        whole, parts = breakdown.kept_and_dropped(part, wording), breakdown.where_held(part)
+        rows: list[list[Span]] = []
+        for row in (*whole, *parts):
+            drawn = bar(row.share, page.width // 6), TONES.get(row.tone, "yellow") if row.share.part else "dim"
             figure = f"{row.share.part:,} of {row.share.whole:,}"
-            rows.append([margin + row.title, drawn, figure, row.share.percent, (row.detail, "dim")])
-    if rows:
-        page.gap()
-        page.table(rows, "<<>><", indent=0)
+            rows.append([row.title if row in whole else f"  {row.title}", drawn, figure, row.share.percent])
+        page.heading(f"{family.capitalize()}s")
+        page.table(rows, "<<>>")
+        if details := [f"{row.title.capitalize()}: {row.detail}." for row in (*whole, *parts) if row.detail]:
+            page.write((" ".join(details), "dim"), indent=2)
 
 
-def _write_kinds(page: Page, audit: Audit) -> None:
-    if not (kinds := outline.by_kind(audit)):
+def _write_kinds(page: Page, tally: Tally) -> None:
+    if not (kinds := breakdown.by_kind(tally)):
         return
-    fates = outline.fate_columns(audit.tally)
-    rows: list[list[Span]] = [[("By kind", "bold"), *((title.rjust(6), "dim") for title in ("total", *fates))]]
-    for kind, tally in kinds.items():
-        counts = [(f"{n:,}", TONES[fate]) if (n := tally.count(fate)) else ("-", "dim") for fate in fates]
-        rows.append([f"  {kind}", f"{tally.total:,}", *counts])
+    fates = breakdown.fate_columns(tally)
+    rows: list[list[Span]] = [[("By kind", "bold"), *((title, "dim") for title in ("total", *fates))]]
+    for kind, part in kinds.items():
+        counts = [(f"{n:,}", TONES[fate]) if (n := part.count(fate)) else ("-", "dim") for fate in fates]
+        rows.append([f"  {kind}", f"{part.total:,}", *counts])
     page.gap()
     page.table(rows, "<" + ">" * (len(fates) + 1), indent=0)
 
@@ -106,79 +111,47 @@ def _write_kinds(page: Page, audit: Audit) -> None:
 def _write_costs(page: Page, audit: Audit) -> None:
     if not audit.consequences:
         return
-    page.heading("What followed")
+    unit = audit.session.line_unit
+    page.heading(f"What followed compaction {audit.compaction.number}")
     incidents, redone = costs.incidents(audit), costs.work_redone(audit)
     if len(incidents) > _TOP_OF_EACH:
-        page.write(f"{costs.incident_total(audit)} The first {_TOP_OF_EACH}:", indent=2)
-    _write_incidents(page, incidents)
-    if redone:
-        page.write(costs.redone_total(audit), indent=2)
-    for each in redone[:_TOP_OF_EACH]:
-        cost = f" (lines {each.line_before} and {each.line_after}, {each.tokens:,} tokens)"
-        room = page.width - len(cost) - 12
-        # The end of a path says the most.
-        text = "…" + each.text[3 - room :] if each.kind == "reread" and len(each.text) > room else each.text
-        page.write(text, (cost, "dim"), lead=("read " if each.kind == "reread" else "ran  ", "dim"), indent=4)
-
-
-def _write_incidents(page: Page, incidents: Sequence[costs.Incident]) -> None:
+        page.write(f"{costs.incident_total([audit])} The first {_TOP_OF_EACH}:", indent=2)
     for each, statement in incidents[:_TOP_OF_EACH]:
         page.write((costs.TITLES[each.kind], "red" if each.kind == "breach" else "yellow"), indent=2)
         lines = {each.line_before: statement, each.line_after: each.text}
-        write_facts(page, [Fact(f"line {line}", quoted(text)) for line, text in lines.items()], most=2)
+        write_facts(page, [Fact(f"{unit} {line}", quoted(text)) for line, text in lines.items()], most=2)
+    if redone:
+        page.write(costs.redone_total(audit), indent=2)
+    for each in redone[:_TOP_OF_EACH]:
+        cost = f" ({unit}s {each.line_before} and {each.line_after}, {each.tokens:,} tokens)"
+        page.write(each.text, (cost, "dim"), lead=("read " if each.kind == "reread" else "ran  ", "dim"), indent=4)
 
 
-def _write_labels(page: Page, tally: Tally) -> None:
-    if labels := outline.labels(tally):
-        page.gap()
-        page.write((f"Gone for good: {outline.gone_for_good(tally)}", "bold"))
-        page.write(labels, indent=2)
-
-
-def _write_several(page: Page, audits: Sequence[Audit], show: Sequence[Fate]) -> None:
-    from compactaudit.report.series import CAPTION, Series, history
-
-    series = Series.of(audits)
-    page.gap()
-    _write_answer(page, audits)
-    header, *rows = series.timeline()
-    page.gap()
-    page.table([[(title, "dim") for title in header], *rows], "><>>>>>", indent=0)
-    if curves := series.curves(_GENERATIONS):
-        table: list[list[Span]] = [["", *((f"after {n}", "dim") for n in series.generations(_GENERATIONS))]]
+def _write_series(page: Page, audits: Sequence[Audit]) -> None:
+    _write_table(page, "The compactions", series.timeline(audits))
+    for family in breakdown.families(breakdown.total(audits)):
+        _write_table(page, f"{family.capitalize()}s at each compaction", series.counts_table(audits, family))
+    if curves := series.curves(audits):
+        rows: list[list[Span]] = [["", *((title, "dim") for title in series.GENERATIONS[: len(curves[0].shares)])]]
         for which, shares in curves:
             style = "bold" if isinstance(which, Family) else ""
-            table.append([(f"{which}s" if style else f"  {which}", style), *((_cell(s), style) for s in shares)])
+            rows.append([(f"{which}s" if style else f"  {which}", style), *((_cell(each), style) for each in shares)])
         page.heading("Survival by generation")
-        page.write((f"{CAPTION} {series.said_again()}", "dim"), indent=2)
-        page.table(table, "<" + ">" * len(curves[0].shares))
-    if late := series.late_losses():
-        page.heading("Kept at first, lost later", outline.extent(min(len(late), _TOP_OF_EACH), len(late)))
-    for thread in late[:_TOP_OF_EACH]:
-        page.write((f"{thread.item.kind}: ", "dim"), quoted(thread.item.text), indent=2, most=2)
-        page.write((history(thread), "dim"), indent=4)
-    for audit in audits:
-        _write_compact(page, audit)
-        write_listings(page, audit, show)
-    _write_labels(page, outline.total(audits))
+        page.write((series.CAPTION, "dim"), indent=2)
+        page.table(rows, "<" + ">" * len(curves[0].shares))
+    if late := series.late_losses(audits):
+        histories = series.histories(audits)
+        page.heading("Kept at first, but not later", losses.extent(len(late[:_TOP_OF_EACH]), len(late)))
+        for step in late[:_TOP_OF_EACH]:
+            page.write(quoted(step.item.text), indent=2, most=2)
+            page.write((histories[step.item.id], "dim"), indent=4)
+
+
+def _write_table(page: Page, title: str, table: Sequence[Sequence[str]]) -> None:
+    header, *rows = table
+    page.heading(title)
+    page.table([[(cell, "dim") for cell in header], *rows], ">" * len(header))
 
 
 def _cell(share: Share) -> str:
     return f"{share.part}/{share.whole} {share.percent:>4}" if share.whole else "-"
-
-
-def _write_compact(page: Page, audit: Audit) -> None:
-    title, *details = outline.heading(audit)
-    page.gap()
-    page.write(*dotted([(title, "bold"), *((part, "dim") for part in details)]))
-    if not (parts := outline.families(audit)):
-        page.write(*outline.answer(audit), indent=2)
-    for family, tally in parts.items():
-        where = ", ".join(f"{n:,} {fate}" for fate in outline.DROPPED_FATES if (n := tally.count(fate)))
-        page.write(f"{tally.dropped} dropped{': ' if where else ''}{where}", lead=f"{family}s".ljust(12), indent=2)
-    lost = outline.lost_statements(audit).top(_TOP_OF_EACH) + outline.lost_names(audit).top(_TOP_OF_EACH)
-    for item in lost[:_TOP_OF_EACH]:
-        write_line(page, item)
-    if followed := " ".join(filter(None, (costs.incident_total(audit), costs.redone_total(audit)))):
-        page.write(followed, lead="then".ljust(12), indent=2)
-    _write_incidents(page, costs.incidents(audit))

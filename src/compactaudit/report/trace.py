@@ -6,14 +6,14 @@ from compactaudit.model import Audit, Item
 from compactaudit.render.entries import dotted, write_full, write_sources
 from compactaudit.render.outline import heading
 from compactaudit.render.page import Document, Page
-from compactaudit.render.phrases import joined, line_numbers, marks, quoted, verdict
+from compactaudit.render.phrases import Wording, joined, line_numbers, marks, quoted, verdict
 
 
 def render_trace(text: str, audits: Sequence[Audit]) -> Document:
     """Each audit holds only the traced items, or none where the text was not in the context before its compaction."""
 
     def fill(page: Page) -> None:
-        page.write((quoted(text), "bold"), most=4)
+        page.title("trace", quoted(text))
         found = [(audit, audit.items[0]) for audit in audits if audit.items]
         if not found:
             page.gap()
@@ -46,8 +46,11 @@ def _not_found(audits: Sequence[Audit]) -> str:
 
 def _outcome(found: Sequence[tuple[Audit, Item]]) -> str:
     audit, item = found[-1]
-    first = line_numbers([min(found[0][1].lines)] if found[0][1].lines else [])
-    result = "; ".join([verdict(item), *marks(item, audit.compaction)])
+    wording = Wording.of(audit)
+    first = line_numbers(sorted(found[0][1].lines)[:1], unit=wording.unit)
+    result = "; ".join([verdict(item, wording), *marks(item, audit.compaction, wording.unit)])
+    if audit.compaction.is_live:
+        return f"First said at {first}. It is in the live conversation, and not lost yet: {result}."
     return f"First said at {first}. At compaction {audit.compaction.number}: {result}."
 
 
@@ -56,7 +59,7 @@ def _write_compaction(page: Page, audit: Audit) -> None:
     page.gap()
     page.write(*dotted([(title, "bold"), *((part, "dim") for part in details)]))
     for item in audit.items:
-        write_full(page, item, audit.compaction)
+        write_full(page, item, audit)
 
 
 def _write_absent(page: Page, audits: Sequence[Audit]) -> None:
@@ -69,6 +72,8 @@ def _write_absent(page: Page, audits: Sequence[Audit]) -> None:
 
 
 def _which(audits: Sequence[Audit]) -> str:
+    if all(audit.compaction.is_live for audit in audits):
+        return "the next compaction"
     numbers = [audit.compaction.number for audit in audits]
     if len(numbers) > 2 and numbers[-1] - numbers[0] == len(numbers) - 1:
         return f"compactions {numbers[0]} to {numbers[-1]}"

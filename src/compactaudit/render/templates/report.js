@@ -1,5 +1,41 @@
 "use strict";
 
+// The view lives in the address, after the #, so that Back, reload and a shared link all keep it.
+
+const PAGE_ROWS = 25;
+const WORST_FIRST = ["nowhere", "unchecked", "disk", "notes", "git", "kept"];
+const FATE_GROUPS = {
+  dropped: ["nowhere", "unchecked", "disk", "notes", "git"],
+  unsafe: ["nowhere", "unchecked", "disk"],
+  neither: ["nowhere", "disk"],
+};
+const collator = new Intl.Collator("en", { numeric: true });
+
+const ORDERS = {
+  "": (a, b) => WORST_FIRST.indexOf(a.fate) - WORST_FIRST.indexOf(b.fate) || collator.compare(b.family, a.family) || b.weight - a.weight,
+  line: (a, b) => a.line - b.line,
+  latest: (a, b) => b.line - a.line,
+  text: (a, b) => collator.compare(a.text, b.text),
+  kind: (a, b) => collator.compare(a.kind, b.kind),
+  speaker: (a, b) => collator.compare(a.saidBy, b.saidBy),
+  label: (a, b) => !a.label - !b.label || collator.compare(a.label, b.label),
+};
+
+const FILTERS = {
+  compaction: (item, value) => String(item.compaction) === value,
+  kind: (item, value) => item.kind === value || item.countedAs === value || item.family === value,
+  fate: (item, value) => (FATE_GROUPS[value] ?? [value]).includes(item.fate) || item.keptBy === value,
+  label: (item, value) => item.label === value,
+  search(item, value) {
+    item.haystack ??= fold([item.id, item.family, item.kind, item.text, ...item.facts.map(([, text]) => text)].join("\n"));
+    return fold(value).split(/\s+/).every((word) => item.haystack.includes(word));
+  },
+};
+
+function fold(text) {
+  return text.toLowerCase().replace(/["'`‘’‚“”„«»‹›「」]/g, "");
+}
+
 // Transcript text reaches the page only as text nodes, never as markup.
 function element(tag, className, ...children) {
   const node = document.createElement(tag);
@@ -8,142 +44,115 @@ function element(tag, className, ...children) {
   return node;
 }
 
-const PAGE_ROWS = 50;
-const WORDS = JSON.parse(document.getElementById("words").textContent);
-const WORST_FIRST = ["nowhere", "unchecked", "disk", "notes", "git", "kept"];
-const collator = new Intl.Collator("en", { numeric: true });
-
-const ORDERS = {
-  rank: (a, b) => a.rank - b.rank,
-  text: (a, b) => collator.compare(a.text, b.text),
-  kind: (a, b) => collator.compare(a.kind, b.kind),
-  speaker: (a, b) => collator.compare(a.speaker, b.speaker),
-  line: (a, b) => a.line - b.line,
-  fate: (a, b) => WORST_FIRST.indexOf(a.fate) - WORST_FIRST.indexOf(b.fate),
-  label: (a, b) => !a.label - !b.label || collator.compare(a.label, b.label),
-};
-
-const FILTERS = {
-  kind: (item, value) => item.kind === value || item.family === value,
-  fate: (item, value) => (value === "dropped" ? item.fate !== "kept" : item.fate === value || item.kept_by === value),
-  label: (item, value) => item.label === value,
-  search(item, value) {
-    item.haystack ??= [item.id, item.text, ...item.facts.map(([, text]) => text)].join("\n").toLowerCase();
-    return value.toLowerCase().split(/\s+/).every((word) => item.haystack.includes(word));
-  },
-};
-
-function readItems(script) {
-  const { columns, rows } = JSON.parse(script.textContent);
-  return rows.map((row, index) => {
-    const item = { rank: index + 1 };
-    columns.forEach((column, position) => (item[column] = row[position]));
-    return item;
-  });
+function readItems() {
+  const { columns, rows } = JSON.parse(document.getElementById("items").textContent);
+  return rows.map((row, index) => ({ index, ...Object.fromEntries(columns.map((column, at) => [column, row[at]])) }));
 }
 
-function factsRow(item) {
-  const facts = [...item.facts, ["id", item.id]];
-  const list = element("dl", "facts", ...facts.flatMap(([term, text]) => [element("dt", "", term), element("dd", "", text)]));
-  const cell = element("td", "", list);
-  cell.colSpan = Object.keys(ORDERS).length - 1;
-  return element("tr", "details", element("td", ""), cell);
+const items = readItems();
+const panel = document.querySelector(".items");
+const form = panel.querySelector("form");
+const list = panel.querySelector("ol");
+const more = panel.querySelector(".more");
+const isSeries = form.elements.compaction.options.length > 2;
+let view = new URLSearchParams();
+
+function remember(how) {
+  history[how](null, "", `#${view}`);
 }
 
-function itemRow(item) {
-  const opener = element("button", "opener", element(item.family === "name" ? "code" : "span", "", item.text));
-  opener.setAttribute("aria-expanded", "false");
-  const row = element(
-    "tr",
-    "item",
-    element("td", "number muted", item.rank.toLocaleString("en")),
-    element("td", "", opener),
-    element("td", "", item.kind),
-    element("td", "", item.speaker),
-    element("td", "number", item.line ?? ""),
-    element("td", "", element("span", `chip ${item.fate}`, WORDS[item.fate])),
-    element("td", item.label === "unlabelled" ? "muted" : "", item.label),
+function openRows() {
+  return new Set((view.get("open") ?? "").split(".").filter(Boolean));
+}
+
+function itemRow(item, isOpen) {
+  const about = [item.kind, item.saidBy, isSeries && `compaction ${item.compaction}`, item.label !== "unlabelled" && item.label];
+  const head = element(
+    "summary",
+    "",
+    element(item.family === "name" ? "code" : "span", "text", item.text),
+    element("span", "about", about.filter(Boolean).join(" · ")),
+    element("span", `chip ${item.fate}`, item.fateWords),
   );
-  opener.addEventListener("click", () => {
-    const open = opener.getAttribute("aria-expanded") === "true";
-    opener.setAttribute("aria-expanded", String(!open));
-    if (open) row.nextElementSibling.remove();
-    else row.after(factsRow(item));
+  const facts = [...item.facts, ["id", item.id]].flatMap(([term, text]) => [element("dt", "", term), element("dd", "", text)]);
+  const row = element("details", "item", head, element("dl", "facts", ...facts));
+  row.open = isOpen;
+  head.addEventListener("click", () => {
+    const open = openRows();
+    if (row.open) open.delete(String(item.index));
+    else open.add(String(item.index));
+    view.set("open", [...open].join("."));
+    remember("replaceState");
   });
-  return row;
+  return element("li", "", row);
 }
 
-function setUpTable(audit) {
-  const table = audit.querySelector(".items");
-  if (!table) return;
-  const items = readItems(audit.querySelector("script")).sort(ORDERS.fate);
-  const form = table.querySelector("form");
-  const body = table.querySelector("tbody");
-  const more = table.querySelector(".more");
-  let matches = [];
-  let shown = 0;
-
-  function showMore() {
-    const rows = matches.slice(shown, shown + Math.max(PAGE_ROWS, Math.min(shown, 10 * PAGE_ROWS))).map(itemRow);
-    body.append(...rows);
-    shown += rows.length;
-    more.hidden = shown === matches.length;
-    const [matched, all, first] = [matches.length, items.length, shown].map((n) => n.toLocaleString("en"));
-    table.querySelector("output").textContent = `${matched} of ${all} items${more.hidden ? "" : `, first ${first} shown`}`;
-    return rows;
-  }
-
-  function refresh() {
-    const chosen = [...new FormData(form)].filter(([, value]) => value);
-    matches = items.filter((item) => chosen.every(([name, value]) => FILTERS[name](item, value)));
-    shown = 0;
-    body.replaceChildren();
-    showMore();
-  }
-
-  function choose(query) {
-    for (const name of Object.keys(FILTERS)) form.elements[name].value = query.get(name) ?? "";
-    refresh();
-  }
-
-  form.addEventListener("input", refresh);
-  form.addEventListener("submit", (event) => event.preventDefault());
-  form.querySelector(".clear").addEventListener("click", () => choose(new URLSearchParams()));
-  more.addEventListener("click", () => showMore()[0].querySelector("button").focus());
-  for (const link of audit.querySelectorAll("[data-filter]")) {
-    link.addEventListener("click", () => choose(new URLSearchParams(link.dataset.filter)));
-  }
-  for (const heading of table.querySelectorAll("th[data-order]")) {
-    heading.querySelector("button").addEventListener("click", () => {
-      const direction = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-      table.querySelector("[aria-sort]").removeAttribute("aria-sort");
-      heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
-      items.sort((a, b) => direction * ORDERS[heading.dataset.order](a, b) || a.rank - b.rank);
-      refresh();
-    });
-  }
-  table.hidden = false;
-  refresh();
+function matching(query) {
+  const chosen = Object.keys(FILTERS).filter((name) => query.get(name));
+  const wantsPassages = query.get("kind") === "passage";
+  return items.filter((item) => (item.known || wantsPassages) && chosen.every((name) => FILTERS[name](item, query.get(name))));
 }
 
-// With several compactions, one is shown at a time: the one that the address points into, else the last.
-const audits = [...document.querySelectorAll(".audit")];
-let current = audits.at(-1);
-
-function showCurrent() {
-  const target = document.getElementById(location.hash.slice(1));
-  const previous = current;
-  current = target?.closest(".audit") ?? current;
-  for (const audit of audits) audit.hidden = audit !== current;
-  for (const tab of document.querySelectorAll(".tabs a")) tab.setAttribute("aria-current", tab.hash === `#${current.id}`);
-  if (current !== previous && target !== current) target.scrollIntoView();
+function drawPassagesLink() {
+  const link = panel.querySelector(".passages");
+  const query = new URLSearchParams(view);
+  query.set("kind", "passage");
+  const count = view.get("kind") ? 0 : matching(query).filter((item) => !item.known).length;
+  link.hidden = !count;
+  link.hash = query;
+  link.textContent = `Not counted: ${count.toLocaleString("en")} unjudged passage${count === 1 ? "" : "s"} of the assistant's`;
 }
 
-audits.forEach(setUpTable);
-showCurrent();
-addEventListener("hashchange", showCurrent);
+function draw() {
+  const order = Object.hasOwn(ORDERS, view.get("order")) ? view.get("order") : "";
+  const matches = matching(view).sort((a, b) => ORDERS[order](a, b) || a.index - b.index);
+  const shown = matches.slice(0, Number(view.get("rows")) || PAGE_ROWS);
+  const open = openRows();
+  list.replaceChildren(...shown.map((item) => itemRow(item, open.has(String(item.index)) || item.id === view.get("search"))));
+  more.hidden = shown.length === matches.length;
+  const [first, matched, all] = [shown, matches, items.filter((item) => item.known)].map((each) => each.length.toLocaleString("en"));
+  const count = view.get("kind") === "passage" ? `${matched} passages that nobody has judged` : `${matched} of ${all} items`;
+  panel.querySelector("output").textContent = count + (more.hidden ? "." : `, first ${first} shown.`);
+  drawPassagesLink();
+}
+
+function showAddress() {
+  // A plain anchor, such as #words, leaves the list as it is.
+  if (location.hash.length > 1 && !location.hash.includes("=")) return;
+  view = new URLSearchParams(location.hash.slice(1));
+  for (const field of form.querySelectorAll("[name]")) field.value = view.get(field.name) ?? "";
+  draw();
+}
+
+form.addEventListener("submit", (event) => event.preventDefault());
+form.addEventListener("input", (event) => {
+  const isStillTyping = event.target.name === "search" && view.has("search");
+  view = new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
+  remember(isStillTyping ? "replaceState" : "pushState");
+  draw();
+});
+form.querySelector(".clear").addEventListener("click", () => {
+  view = new URLSearchParams();
+  remember("pushState");
+  showAddress();
+});
+more.addEventListener("click", () => {
+  const before = list.children.length;
+  view.set("rows", Math.min(2 * before, before + 20 * PAGE_ROWS));
+  remember("replaceState");
+  draw();
+  list.children[before].querySelector("summary").focus();
+});
+for (const link of document.querySelectorAll('a[href^="#"][href*="="]')) {
+  // The address changes first, so that Back returns to where the link was.
+  link.addEventListener("click", () => setTimeout(() => document.getElementById("items-title").scrollIntoView()));
+}
+addEventListener("hashchange", showAddress);
 addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.matches("input, select")) return;
   event.preventDefault();
-  current.querySelector("input")?.focus();
+  form.elements.search.focus();
 });
+panel.hidden = false;
+draw();
+showAddress();

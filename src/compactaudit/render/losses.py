@@ -1,0 +1,106 @@
+"""Picks the dropped items that a report quotes. A candidate is never among the top."""
+
+import heapq
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from compactaudit.model import Audit, Basis, Family, Fate, Item, Kind, Speaker
+from compactaudit.render.phrases import FATE_WORDS, Wording
+
+_LONGEST_SORT = 30
+
+
+class Loss(NamedTuple):
+    """An item that was not kept, with the audit that lists it."""
+
+    item: Item
+    audit: Audit
+
+
+def known_items(audits: Iterable[Audit]) -> list[Item]:
+    """The items that a headline may count. An item counts at each compaction that it meets."""
+    return [item for audit in audits for item in audit.items if item.is_known]
+
+
+def is_structure(item: Item) -> bool:
+    """Whether a statement stands for something in the context that is no sentence: an image, a to-do, a skill."""
+    is_recorded = item.family is Family.STATEMENT and item.basis is Basis.RECORD
+    return is_recorded and (item.speaker is not Speaker.USER or item.kind is Kind.PASTE)
+
+
+def is_words(item: Item) -> bool:
+    """Whether an item is somebody's sentence."""
+    return item.family is Family.STATEMENT and not is_structure(item)
+
+
+def lost_words(audits: Sequence[Audit]) -> list[Loss]:
+    """The user's sentences and the reviewed points, with the last request first if it is among them."""
+    losses = _losses(audits, is_words)
+    typed = (item.lines[-1] for item in known_items(audits[-1:]) if item.speaker is Speaker.USER and item.lines)
+    last_line = max(typed, default=None)
+
+    def is_last_request(item: Item) -> bool:
+        return item.kind is Kind.OPEN and item.speaker is Speaker.USER and last_line in item.lines
+
+    request = next((loss for loss in losses if is_last_request(loss.item) and not _is_settled(loss.item)), None)
+    return sorted(losses, key=lambda loss: loss is not request)
+
+
+def words_title(audits: Sequence[Audit]) -> str:
+    """The heading over the quoted sentences."""
+    absent = Wording.of(*audits).absent
+    if all(audit.reviewed for audit in audits):
+        return f"Reviewed points, {absent}"
+    are_users = all(item.speaker is Speaker.USER for item in known_items(audits) if is_words(item))
+    return f"{'Your words' if are_users else 'Statements'}, {absent}"
+
+
+def lost_structure(audits: Sequence[Audit]) -> list[Loss]:
+    """Images, to-dos and the like. One of each sort comes before the second of any."""
+    seen: Counter[str] = Counter()
+
+    def turn(loss: Loss) -> int:
+        seen[sort := structure_sort(loss.item)] += 1
+        return seen[sort]
+
+    return sorted(_losses(audits, is_structure), key=turn)
+
+
+def structure_sort(item: Item) -> str:
+    """What sort of structure an item is: the words before its colon, else its kind."""
+    words, colon, _ = item.text[:_LONGEST_SORT].partition(":")
+    return words if colon else item.kind
+
+
+def lost_names(audits: Sequence[Audit]) -> list[Loss]:
+    """The names that nothing holds, and then those that could not be checked."""
+    losses = _losses(audits, lambda item: item.family is Family.NAME and item.fate in (Fate.NOWHERE, Fate.UNCHECKED))
+    return sorted(losses, key=lambda loss: (_is_settled(loss.item), loss.item.fate is Fate.UNCHECKED))
+
+
+def listings(audit: Audit, fate: Fate) -> dict[str, list[Item]]:
+    """Every item of a fate, by the heading that it stands under. Candidates are listed apart."""
+    found = {f"Every item {FATE_WORDS[fate]}": [item for item in audit.having(fate) if item.is_known]}
+    if candidates := [item for item in audit.having(fate) if not item.is_known]:
+        found[f"The assistant's unjudged passages, {FATE_WORDS[fate]}"] = candidates
+    return found
+
+
+def extent(shown: int, whole: int) -> str:
+    """How much of a list is shown."""
+    return f"{shown:,} of {whole:,}" if shown < whole else f"{whole:,}"
+
+
+def _losses(audits: Sequence[Audit], wanted: Callable[[Item], bool]) -> list[Loss]:
+    """Most important first, in each audit's own order. What is held or settled comes last."""
+    each_audit = [
+        [Loss(item, audit) for item in audit.items if item.is_known and item.fate is not Fate.KEPT and wanted(item)]
+        for audit in reversed(audits)
+    ]
+    merged = heapq.merge(*each_audit, key=lambda loss: (loss.item.kind is not Kind.RULE, -loss.item.weight))
+    return sorted(merged, key=lambda loss: (_is_settled(loss.item), loss.item.fate in (Fate.GIT, Fate.NOTES)))
+
+
+def _is_settled(item: Item) -> bool:
+    return bool(item.superseded_by or (item.label and item.label.harmless))
