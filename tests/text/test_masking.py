@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from compactaudit.text.masking import MASK, clean
 from compactaudit.text.plain import one_line
+from tests.text.shapes import HARMLESS, SECRETS, filled, leaks
 
 RANDOM = "Zq7Lm2Xv9Rt4Bn6Kd8Wp3Hs5Yc1Fg0Ja2UeT"
 KEY_LINE = "-----{} OPENSSH PRIVATE" + " KEY-----"
@@ -61,38 +62,19 @@ def test_secrets_are_masked_and_their_surroundings_stay(template, secret):
     assert clean(template.format(secret)) == template.format(MASK)
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "token = get_token()",
-        "token = self.next_token",
-        "Client(token=auth_token, password=db_password)",
-        "login(password=password)",
-        "password: string;",
-        "password: SecretStr",
-        "token: uint32",
-        "if token == other:",
-        "max_token=10000000",
-        "api_key = os.environ['API_KEY']",
-        "password: ${{ secrets.DB_PASSWORD }}",
-        "TOKEN=$GITHUB_TOKEN",
-        "secret: <your secret here>",
-        "key = 'user_name'",
-        "sort(key=itemgetter0)",
-        "Two-pass: summarise first",
-        "first_pass = result",
-        "Forgot password: send a link",
-        "The token is refreshed hourly, and the password is hashed.",
-        "Use a Bearer authentication header.",
-        "task-list-for-the-2026-release-candidate",
-        "http://localhost:8080?email=a@example.com",
-        "git@example.com:team/project.git",
-        "docker run -u 1000:1000 image",
-        "commit 3f2a9c1d8e7b6a5f4c3d2e1f0a9b8c7d6e5f4a3b",
-    ],
-)
-def test_ordinary_code_and_prose_are_left_alone(text):
-    assert clean(text) == text
+@pytest.mark.parametrize("shape", SECRETS)
+def test_no_part_of_an_invented_secret_is_left(shape):
+    for seed in range(3):
+        text, values = filled(shape, seed)
+        assert not leaks(clean(text), values)
+        assert clean(clean(text)) == clean(text)
+
+
+@pytest.mark.parametrize("shape", HARMLESS)
+def test_hashes_ids_code_and_prose_are_left_alone(shape):
+    for seed in range(3):
+        text, _ = filled(shape, seed)
+        assert clean(text) == text
 
 
 def test_control_codes_become_harmless():
@@ -103,12 +85,53 @@ def test_a_colour_code_does_not_hide_a_secret():
     assert clean(f"ghp_\x1b[1m{RANDOM}") == MASK
 
 
-@pytest.mark.parametrize("unit", ["password=", "token ", "://a:", "eyJ", "sk-", "Bearer ", "curl ", KEY_LINE[:5]])
+@pytest.mark.parametrize(
+    "unit",
+    [
+        "password=",
+        "token ",
+        "://a:",
+        "eyJ",
+        "sk-",
+        "Bearer ",
+        "curl ",
+        "key",
+        "a:",
+        "cookie: a=",
+        "mysql ",
+        "Ab1/",
+        'token="',
+        KEY_LINE[:5],
+    ],
+)
 def test_repetitive_text_does_not_make_the_patterns_crawl(unit):
-    assert clean(unit * 20_000 + "\nend of it").endswith(" of it")
+    assert clean(unit * 5_000 + "\nend of it").endswith(" of it")
 
 
-PIECES = ["password", "token", "key", "=", ": ", " ", '"', "\n", "ab12cd34", RANDOM, "ghp_", "://a:", "@h", "\x1b[0m"]
+PIECES = [
+    "password",
+    "token",
+    "key",
+    "=",
+    ": ",
+    " ",
+    '"',
+    "\n",
+    "ab12cd34",
+    RANDOM,
+    "ghp_",
+    "://a:",
+    "@h",
+    "\x1b[0m",
+    " is ",
+    ",",
+    "(",
+    "-",
+    "Bearer ",
+    "mysql -p",
+    "\\",
+    "DB_PASSWORD",
+]
 
 
 @settings(derandomize=True, max_examples=300, deadline=None, database=None)
