@@ -40,7 +40,7 @@ OutputOption = Annotated[
     Path | None,
     typer.Option("--output", "-o", metavar="FILE", help="Write to this file. Its ending picks the format."),
 ]
-ForceOption = Annotated[bool, typer.Option("--force", help="Replace the file even if it is not a report of ours.")]
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace the file even if it holds somebody's work.")]
 
 
 def build_options(

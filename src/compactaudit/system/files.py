@@ -1,24 +1,29 @@
 """Writes a file whole or not at all."""
 
+import errno
 import os
 import shutil
-import tempfile
-from contextlib import suppress
 from pathlib import Path
 
 
-def write_whole(path: Path, data: bytes) -> None:
-    """Create or replace a file in one step. A replaced file keeps its mode, and a link keeps its target."""
+def write_whole(path: Path, data: bytes, mode: int = 0o600) -> None:
+    """Create or replace a file in one step. A new file gets `mode`, less the umask.
+
+    A replaced file keeps its mode, a link keeps its target, and a read-only file is refused.
+    """
     path = Path(os.path.realpath(path))
-    descriptor, temporary = tempfile.mkstemp(prefix=f".{path.name[:40]}.", suffix=".tmp", dir=path.parent)
+    replaces = path.exists()
+    if replaces and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
+    temporary = path.with_name(f".{path.name[:40]}.{os.urandom(6).hex()}.tmp")
+    first_mode = 0o600 if replaces else mode
     try:
-        with open(descriptor, "wb") as file:
+        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, first_mode)) as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        with suppress(FileNotFoundError):
+        if replaces:
             shutil.copymode(path, temporary)
         os.replace(temporary, path)
     finally:
-        with suppress(FileNotFoundError):
-            os.unlink(temporary)
+        temporary.unlink(missing_ok=True)
