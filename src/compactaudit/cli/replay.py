@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from compactaudit.agents.sessions import find_session
+from compactaudit.agents.sessions import find_session, stored_in
 from compactaudit.cli.options import (
     CompactionOption,
     ForceOption,
@@ -23,10 +23,11 @@ from compactaudit.cli.terminal import emit, progress_bar, say, warn
 from compactaudit.errors import CompactAuditError
 from compactaudit.model import Scope
 from compactaudit.render.formats import Format, pick_format
-from compactaudit.replay.costs import Prices
+from compactaudit.replay.costs import WRITE_PREMIUM, Prices
 from compactaudit.replay.policies import Policy, Rules
 from compactaudit.replay.pruning import Replay, replay_file
 from compactaudit.replay.report import render_json, render_text
+from compactaudit.system.files import write_whole
 
 _PRICES = Prices()
 
@@ -49,6 +50,9 @@ def command(
     price_input: Annotated[float, typer.Option(min=0, help="Dollars per million input tokens.")] = _PRICES.input,
     price_output: Annotated[float, typer.Option(min=0, help="The same, for output tokens.")] = _PRICES.output,
     price_cached: Annotated[float, typer.Option(min=0, help="The same, for cached input.")] = _PRICES.cached,
+    price_cache_write: Annotated[
+        float | None, typer.Option(min=0, help="The same, for writing to the cache. Default: 1.25 times the input.")
+    ] = None,
     price_scorer: Annotated[float, typer.Option(min=0, help="The same, for the scorer's input.")] = _PRICES.scorer,
     compaction: CompactionOption = "last",
     summary: SummaryOption = None,
@@ -65,11 +69,19 @@ def command(
 
     Example: compactaudit replay --policy five-question --rows --write pruned.txt
     """
-    prices = Prices(price_input, price_output, price_cached, price_scorer)
+    prices = Prices(
+        input=price_input,
+        output=price_output,
+        cached=price_cached,
+        scorer=price_scorer,
+        cache_write=price_input * WRITE_PREMIUM if price_cache_write is None else price_cache_write,
+    )
     if not all(map(isfinite, (*prices, threshold))):
         raise CompactAuditError("Prices and --threshold must be ordinary numbers.")
-    if prices.cached > prices.input:
-        raise CompactAuditError("--price-cached is above --price-input, which would make a cache miss a saving.")
+    if prices.cached > min(prices.input, prices.cache_write):
+        raise CompactAuditError(
+            "--price-cached is above --price-input or --price-cache-write, so a miss would be a saving."
+        )
     if (format := pick_format(format, output)) not in (Format.TEXT, Format.JSON):
         raise CompactAuditError(f"A replay has no {format} form. Use text or json.")
     if write and write.exists():
@@ -83,7 +95,7 @@ def command(
         _write_pruned(replays, write)
     warn(warning for replay in replays for warning in replay.real.warnings)
     report = (render_json if format is Format.JSON else render_text)(replays, prices, rows)
-    emit(report, output, protect=filter(None, (path, summary, write)), force=force)
+    emit(report, output, protect=filter(None, (stored_in(path), summary, write)), force=force)
 
 
 def _write_pruned(replays: Sequence[Replay], file: Path) -> None:
@@ -95,8 +107,7 @@ def _write_pruned(replays: Sequence[Replay], file: Path) -> None:
         for number, pruning in pruned
     )
     try:
-        with file.open("xb") as opened:
-            opened.write(text.encode())
+        write_whole(file, text.encode())
     except OSError as error:
         raise CompactAuditError(f"Cannot write {file}: {error.strerror}. Give --write another file.") from error
     say(f"Wrote what {pruned[0][1].rules.policy} leaves to {file}")

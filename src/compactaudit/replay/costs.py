@@ -6,19 +6,26 @@ from compactaudit.audit.consequences import CHARACTERS_PER_TOKEN
 from compactaudit.model import Compaction, Size
 
 _MILLION = 1_000_000
+WRITE_PREMIUM = 1.25
+"""What writing to the prompt cache costs, as a multiple of the input price."""
 
 
 class Prices(NamedTuple):
-    """Dollars per million tokens. The defaults are those of the published example."""
+    """Dollars per million tokens. But for `cache_write`, the defaults are those of the published example."""
 
     input: float = 4.0
     output: float = 20.0
     cached: float = 0.2
     scorer: float = 0.042
     """The keep-or-drop scorer's input. It is not charged for output."""
+    cache_write: float = 4.0 * WRITE_PREMIUM
 
     def summary(self, tokens_in: int, tokens_out: int) -> float:
-        """Writing a summary."""
+        """Writing a summary while the prompt cache holds the conversation, as it does in a running session."""
+        return (tokens_in * self.cached + tokens_out * self.output) / _MILLION
+
+    def cold_summary(self, tokens_in: int, tokens_out: int) -> float:
+        """Writing a summary after the cache has expired."""
         return (tokens_in * self.input + tokens_out * self.output) / _MILLION
 
     def scoring(self, tokens_in: int) -> float:
@@ -26,8 +33,8 @@ class Prices(NamedTuple):
         return tokens_in * self.scorer / _MILLION
 
     def cache_miss(self, tokens: int) -> float:
-        """What one request costs beyond the usual when the prompt cache does not hold it."""
-        return tokens * (self.input - self.cached) / _MILLION
+        """What one request costs beyond the usual when it must be written to the prompt cache."""
+        return tokens * (self.cache_write - self.cached) / _MILLION
 
     def cached_request(self, tokens: int) -> float:
         """Sending a context that the prompt cache holds."""
@@ -51,7 +58,7 @@ class Cost(NamedTuple):
     tokens_after: Tokens
     compacting: float
     cache_miss: float
-    """The first request afterwards pays in full for the rewritten context."""
+    """The first request afterwards writes the rewritten context to the cache."""
     later_request: float
     """What that context adds to each request after the first."""
 
@@ -78,6 +85,11 @@ class Bill(NamedTuple):
     def summary_tokens(self) -> Tokens:
         """The summary, whose own token count is never recorded."""
         return Tokens(self.size.summary_characters // CHARACTERS_PER_TOKEN, False)
+
+    @property
+    def cold_summary(self) -> float:
+        """What writing the summary would cost after the cache has expired."""
+        return self.prices.cold_summary(self.tokens_before.n, self.summary_tokens.n)
 
     def by_summary(self) -> Cost:
         """The real compaction."""

@@ -47,7 +47,7 @@ def render_text(replays: Sequence[Replay], prices: Prices, with_rows: bool) -> D
     """Each compaction's real summary beside each pass."""
 
     def fill(page: Page) -> None:
-        page.write((outline.session_title(replays[0].real.session), "bold"), most=1)
+        page.write("compactaudit replay: ", (outline.session_title(replays[0].real.session), "bold"), most=1)
         page.write((APPROXIMATE, "yellow"))
         for replay in replays:
             real = replay.real
@@ -62,8 +62,9 @@ def render_text(replays: Sequence[Replay], prices: Prices, with_rows: bool) -> D
                 page.write(notice, lead=("! ", "bold yellow"))
             for pruning, _ in replay.passes:
                 _write_pass(page, pruning, with_rows)
+        flags = (f"--price-{name.replace('_', '-')} {price:g}" for name, price in prices._asdict().items())
         page.heading("Prices", "dollars per million tokens")
-        page.write(", ".join(f"--price-{name} {price:g}" for name, price in prices._asdict().items()), indent=2)
+        page.write(", ".join(flags), indent=2)
         write_sources(page, [replay.real for replay in replays])
 
     return Document(fill)
@@ -103,7 +104,8 @@ def _write_comparison(page: Page, ways: Sequence[_Way], bill: Bill) -> None:
     page.gap()
     whole_miss = dollars(bill.prices.cache_miss(bill.tokens_before.n))
     note = (
-        f"~ marks an estimate. The summary is priced at {bill.summary_tokens} tokens out. The cache miss is on the "
+        f"~ marks an estimate. The summary is priced at {bill.summary_tokens} tokens out, reading from a warm "
+        f"cache; from a cold one it would cost {dollars(bill.cold_summary)}. The cache miss is on the "
         f"rewritten context; on all {bill.tokens_before} tokens it would be {whole_miss}. {_NO_STATEMENTS}"
     )
     page.write((note, "dim"))
@@ -150,6 +152,7 @@ def _replay(replay: Replay, prices: Prices, with_rows: bool) -> dict[str, Any]:
         "compaction": real.compaction._asdict(),
         "characters": bill and bill.size.characters,
         "tokens": bill and bill.tokens_before._asdict(),
+        "cold_summary": bill and round(bill.cold_summary, 6),
         "cache_miss_on_all_tokens": bill and round(prices.cache_miss(bill.tokens_before.n), 6),
         "ways": [_way(way, with_rows) for way in _ways(replay, bill)] if bill else [],
         "warnings": real.warnings,
