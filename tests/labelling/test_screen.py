@@ -4,11 +4,11 @@ from dataclasses import replace
 import pytest
 from textual import events
 
-from compactaudit.labelling import apply_labels
+from compactaudit.api import audit_session
 from compactaudit.labelling.screen.app import LabelApp
 from compactaudit.labelling.store import Change, Field, Store, Subject, store_path
 from compactaudit.labelling.worklist import Worklist
-from compactaudit.model import Fate, Kind
+from compactaudit.model import Basis, Fate, Kind, Label
 from tests.builders import Chat
 from tests.report.made import RULE, audit, full_audit, item
 
@@ -31,7 +31,7 @@ def shown(audits, *keys, size=(80, 24)):
             return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
 
     with Store() as store:
-        return asyncio.run(drive(LabelApp(Worklist(apply_labels(audits), store))))
+        return asyncio.run(drive(LabelApp(Worklist(audits, store))))
 
 
 def labels():
@@ -44,29 +44,28 @@ def comments():
         return {record.subject.text: record.comment for record in store.records() if record.comment}
 
 
-def test_the_smallest_terminal_shows_the_item_and_every_key():
+def test_the_smallest_terminal_shows_the_item_and_every_label():
     text = shown([full_audit()])
     for wanted in (
         "rule, weakened · held nowhere",
         "Leave db/migrations alone",
         "user, line 3",
-        "suggested instruction",
     ):
         assert wanted in text
-    for wanted in ("missing   db/migrations, db/schema.sql", "Take care with the database", "d deliberation", "q quit"):
+    for wanted in ("missing   db/migrations, db/schema.sql", "Take care with the database", "o outdated", "q quit"):
         assert wanted in text
 
 
 def test_each_key_saves_moves_on_and_updates_the_tally():
-    text = shown([audit(NAMES)], "d", "n", "2")
+    text = shown([audit(NAMES)], "d", "n", "2", size=(120, 24))
     assert labels() == {"name_a": "deliberation", "name_b": "noise", "name_c": "instruction"}
     for wanted in ("3 of 4 labelled", "gone for good: 2 to 3 names", ">· name_d", "n noise 1"):
         assert wanted in text
 
 
 def test_a_suggestion_is_stored_only_when_accepted():
-    shown([audit([item("v1.2.3", Kind.VERSION), item("foo_bar"), item("v2.0.0", Kind.VERSION)])], "enter", "enter")
-    assert labels() == {"v1.2.3": "recoverable", "foo_bar": "noise"}
+    shown([audit([item("3f9a2c41", Kind.COMMIT), item("foo_bar"), item("unsure")])], "enter", "enter", "enter")
+    assert labels() == {"3f9a2c41": "recoverable", "foo_bar": "noise"}
 
 
 def test_skip_back_clear_and_undo():
@@ -132,6 +131,37 @@ def test_the_conversation_is_read_from_the_transcript(tmp_path):
     assert "It would be a counter." in shown(audits)
     assert "I dislike nameA, honestly." in shown(audits, "tab")
     assert "How do we stop the storm?" in shown(audits, "v")
+
+
+def test_the_users_next_reply_is_under_a_name_on_the_smallest_terminal(scene):
+    scene.chat.assistant("Filler.\n" * 30 + "We could use `name_a` here.\n" + "More filler.\n" * 30)
+    scene.chat.assistant("Shall I?")
+    scene.chat.user("No, that would be too clever.")
+    text = shown(audit_session(scene.save()), "/", *"name_a", "enter", "end")
+    assert text.index("We could use `name_a` here.") < text.index("user next, line 4  No, that would be too clever.")
+
+
+def test_at_80_columns_a_row_of_the_list_has_the_whole_width():
+    long = "Never run the migrations against the shared staging database."
+    assert f">· {long}" in shown([audit([item(long, Kind.RULE)])])
+
+
+def test_a_wrong_kept_is_overruled_and_the_overruling_undone():
+    audits = [audit([*NAMES, item("Never push to main.", Kind.RULE, fate=Fate.KEPT)])]
+    assert "Never push" not in shown(audits)
+    assert "0 of 4 labelled" in shown(audits, "w", "*", "i", "u")
+    text = shown(audits, "w", "i", "w")
+    assert labels() == {"Never push to main.": Label.INSTRUCTION}
+    assert "1 of 5 labelled" in text
+    assert ">i Never push to main." in text
+
+
+def test_a_candidate_is_in_the_headline_only_once_it_is_said_to_matter():
+    audits = [audit([item("We could poll the queue.", Kind.DECISION, basis=Basis.CANDIDATE)])]
+    assert "gone for good: nothing known" in shown(audits)
+    assert "gone for good: 1 statement" in shown(audits, "d")
+    assert "gone for good: nothing known" in shown(audits, "o")
+    assert labels() == {"We could poll the queue.": Label.OUTDATED}
 
 
 def test_another_labellers_work_appears():

@@ -6,9 +6,9 @@ from contextlib import closing
 
 import pytest
 
-from compactaudit.labelling import apply_labels
+from compactaudit.labelling import audit_judged
 from compactaudit.labelling.store import Change, Field, Store, StoreError, Subject, store_path
-from compactaudit.model import Fate, Label
+from compactaudit.model import Fate, Label, Options
 from tests.report.made import audit, item
 
 BUDGET = item("retry_budget")
@@ -35,6 +35,10 @@ def save(*changes):
         return store.save(changes)
 
 
+def apply_labels(audits):
+    return audit_judged(lambda extractor: audits, Options())
+
+
 def stored():
     with Store() as store:
         return store.records()
@@ -51,6 +55,12 @@ def test_a_label_keeps_its_quote_and_is_private():
     assert (record.label, record.subject.quote) == (Label.DELIBERATION, "We could use `retry_budget` here.")
     if os.name == "posix":
         assert store_path().stat().st_mode & 0o777 == 0o600
+
+
+def test_a_change_is_flushed_past_the_drives_cache():
+    with Store() as store:
+        store.save([Change(SUBJECT, Field.LABEL, "noise")])
+        assert store._open().execute("PRAGMA fullfsync").fetchone() == (1,)
 
 
 def test_a_comment_is_masked_before_it_reaches_the_file():

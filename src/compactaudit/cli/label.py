@@ -57,8 +57,8 @@ def command(
 ) -> None:
     """Go through what git and the notes did not hold, one key for each item.
 
-    The labels are deliberation, instruction, recoverable, artefact and noise. The first two count as gone for good.
-    Each is saved as you give it, and the next run resumes where you stopped.
+    The labels are deliberation, instruction, recoverable, artefact, noise and outdated. The first two count as gone
+    for good, and overrule a wrong "kept". Each is saved as you give it, and the next run resumes where you stopped.
 
     Example: compactaudit label --set k3f9a2bq=noise
     """
@@ -71,7 +71,7 @@ def command(
         _import(session, options, sheet)
     elif assignments:
         verdicts = [parse_assignment(assignment) for assignment in assignments]
-        _store(verdicts, _audit(session, options))
+        _store(verdicts, _audit(session, options), options)
     else:
         from compactaudit.labelling.screen import require_terminal, run_screen
 
@@ -86,9 +86,9 @@ def _audit(session: str | Path | None, options: Options) -> list[Audit]:
     return audits
 
 
-def _store(verdicts: list[Verdict], audits: list[Audit]) -> None:
+def _store(verdicts: list[Verdict], audits: list[Audit], options: Options) -> None:
     with Store() as store:
-        outcome = store_verdicts(verdicts, audits, store)
+        outcome = store_verdicts(verdicts, audits, store, options)
     warn(outcome.warnings)
     emit(f"{outcome.summary}\n")
 
@@ -118,7 +118,7 @@ def _import(session: str | Path | None, options: Options, sheet: Path) -> None:
         wanted = [each.number for each in describe(session).compactions if each.number in numbers]
         options = replace(options, compaction=wanted[0] if len(wanted) == 1 else "all")
     audits = _audit(session, options)
-    _store(verdicts, audits)
+    _store(verdicts, audits, options)
     if named and named[0] != audits[0].session.id:
         warn([f"{sheet} names session {named[0]}, and its labels went to session {audits[0].session.id}."])
 

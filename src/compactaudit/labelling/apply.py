@@ -54,12 +54,11 @@ def _extract_judged(
         drafts = [*reviewed.values(), *upheld(records, (each for each in found if each.item.id not in reviewed))]
     if not records:
         return drafts
-    drafts = with_labelled(records, drafts, sides, after, activity)
-    if options.summary:
-        # A label says nothing of what some other summary keeps.
-        return drafts
-    by_id = {record.subject.id: record for record in records}
-    return [with_verdict(draft, by_id.get(draft.item.id)) for draft in drafts]
+    labels = {record.subject.id: record.label for record in records}
+    return [
+        Draft(with_verdict(item, labels.get(item.id), options), wanted)
+        for item, wanted in with_labelled(records, drafts, sides, after, activity)
+    ]
 
 
 def _labelled(audit: Audit, judgement: Judgement) -> Audit:

@@ -8,12 +8,14 @@ from typing import NamedTuple
 from compactaudit.agents.sessions import open_transcript
 from compactaudit.conversation.types import Block, Channel
 from compactaudit.errors import TranscriptError
-from compactaudit.model import LABELLABLE, Audit, Family, Item, Speaker
+from compactaudit.model import LABELLABLE, Audit, Family, Item, Reply, Speaker
 from compactaudit.names.matching import Name, Reach
 from compactaudit.text.haystack import Haystack, Match
 from compactaudit.text.masking import clean
+from compactaudit.text.plain import one_line
 
 _SLOW_TO_MASK = 20_000
+_REPLY_LENGTH = 600
 
 
 class Mention(NamedTuple):
@@ -91,9 +93,21 @@ class Conversation:
                 return Mention(block.line, block.speaker, block.channel, text, Match(len(text), len(text), True))
         return None
 
+    def reply_to(self, mention: Mention) -> Reply | None:
+        """The opening of what the user said next."""
+        for index in range(self._on_line[mention.line][-1] + 1, len(self._blocks)):
+            block = self._blocks[index]
+            if block.is_spoken and (block.speaker is Speaker.USER or block.channel is Channel.CHOICE):
+                return Reply(block.line, one_line(self._haystack(index).text, _REPLY_LENGTH))
+        return None
+
     @staticmethod
     def _distance(block: Block, item: Item) -> tuple[bool, bool, bool]:
-        return block.speaker is not item.speaker, item.quote.strip("…")[:30] not in block.text, block.channel != "prose"
+        return (
+            block.speaker is not item.speaker,
+            item.quote.strip("…")[:30] not in block.text,
+            block.channel != Channel.PROSE,
+        )
 
     def _haystack(self, index: int) -> Haystack:
         if index not in self._masked:

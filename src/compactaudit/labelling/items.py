@@ -8,7 +8,7 @@ from compactaudit.audit.subtracting import After, Draft
 from compactaudit.conversation.activity import Activity
 from compactaudit.conversation.types import BeforeAfter
 from compactaudit.labelling.store import Record
-from compactaudit.model import Basis, Family, Fate, Item, Kind, Label, Scope, Speaker, Survival
+from compactaudit.model import Basis, Family, Fate, Item, Kind, Label, Options, Scope, Speaker, Survival
 from compactaudit.review.dialogue import Dialogue
 from compactaudit.review.points import as_lost
 from compactaudit.review.types import Passage
@@ -46,16 +46,20 @@ def with_labelled(
     return list(drafts.values())
 
 
-def overrules_kept(label: Label | None, item: Item) -> bool:
-    """Whether a label says that the compaction did not keep an item after all: deliberation and instruction do."""
-    return label is not None and not label.harmless and item.fate is Fate.KEPT and not item.restored
+def overrules_kept(label: Label | None, item: Item, options: Options) -> bool:
+    """Whether a label says that the compaction did not keep an item after all: deliberation and instruction do.
+
+    It says nothing of a stand-in summary, or of what our hook restored word for word.
+    """
+    matters = label is not None and not label.harmless
+    return matters and item.fate is Fate.KEPT and not item.restored and options.summary is None
 
 
-def with_verdict(draft: Draft, record: Record | None) -> Draft:
-    """A draft as lost, if its record overrules a "kept"."""
-    if record and overrules_kept(record.label, draft.item):
-        return draft._replace(item=replace(as_lost(draft.item, Survival.DROPPED), basis=Basis.PERSON))
-    return draft
+def with_verdict(item: Item, label: Label | None, options: Options) -> Item:
+    """An item as lost and still to be looked up, if a label overrules its "kept"."""
+    if overrules_kept(label, item, options):
+        return replace(as_lost(item, Survival.DROPPED), basis=Basis.PERSON)
+    return item
 
 
 def _as_stored(draft: Draft, record: Record) -> Draft:

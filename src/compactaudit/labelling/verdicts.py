@@ -7,7 +7,7 @@ from typing import NamedTuple
 from compactaudit.errors import CompactAuditError
 from compactaudit.labelling.items import overrules_kept
 from compactaudit.labelling.store import Change, Field, Store, Subject
-from compactaudit.model import LABELLABLE, Audit, Item, Label
+from compactaudit.model import LABELLABLE, Audit, Item, Label, Options
 from compactaudit.render.phrases import FATE_WORDS, counted
 from compactaudit.render.tables import csv_cell
 from compactaudit.text.masking import clean
@@ -49,7 +49,7 @@ def parse_assignment(assignment: str) -> Verdict:
     return Verdict(f"--set {assignment}", item_id, label)
 
 
-def store_verdicts(verdicts: Sequence[Verdict], audits: Sequence[Audit], store: Store) -> Outcome:
+def store_verdicts(verdicts: Sequence[Verdict], audits: Sequence[Audit], store: Store, options: Options) -> Outcome:
     """Store every verdict, or raise an error that names the bad ones and store none."""
     index: dict[str, list[tuple[Audit, Item]]] = {}
     for audit in audits:
@@ -65,7 +65,7 @@ def store_verdicts(verdicts: Sequence[Verdict], audits: Sequence[Audit], store: 
                     if first.value != change.value:
                         raise CompactAuditError(f"{item.id} has another {change.field} in {origin}")
                     if change.field is Field.LABEL and change.value and item.fate not in LABELLABLE:
-                        warnings.append(_effect(item, Label(change.value)))
+                        warnings.append(_effect(item, Label(change.value), options))
         except CompactAuditError as problem:
             problems.append((verdict.origin, str(problem)))
     if problems:
@@ -80,9 +80,9 @@ def store_verdicts(verdicts: Sequence[Verdict], audits: Sequence[Audit], store: 
     return Outcome(f"{summary}." if saved else "Nothing changed: the store already says the same.", warnings)
 
 
-def _effect(item: Item, label: Label) -> str:
+def _effect(item: Item, label: Label, options: Options) -> str:
     """What a label does to an item that a person is not asked about."""
-    if overrules_kept(label, item):
+    if overrules_kept(label, item, options):
         return f"{item.id} was judged kept by the compaction. Your label overrules that, so it is looked up as lost."
     return f"{item.id} is {FATE_WORDS[item.fate]}: its label is stored but not counted."
 

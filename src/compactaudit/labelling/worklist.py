@@ -1,13 +1,14 @@
 """A labelling run without its screen: the ranked items, the filter, the cursor and undo."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
 
 from compactaudit.audit.trace import trace_text
 from compactaudit.errors import CompactAuditError
 from compactaudit.labelling.apply import audit_judged
+from compactaudit.labelling.items import with_verdict
 from compactaudit.labelling.store import Change, Field, Saved, Store, Subject
 from compactaudit.model import LABELLABLE, Audit, Family, Fate, Item, Kind, Label, Options, Tally
 from compactaudit.render.phrases import FATE_WORDS
@@ -16,24 +17,38 @@ from compactaudit.text.masking import clean
 FATE_ORDER = (Fate.NOWHERE, Fate.UNCHECKED, Fate.DISK)
 """The residue comes first, then what might be residue, then what is only on disk."""
 
+_NOT_LOOKED_UP = "You overruled “kept”. The next audit looks for it in git and the notes."
+
 Topic = Family | Kind | Fate | None
 
 
 @dataclass(eq=False, slots=True)
 class Entry:
-    """One row of the list. Its item is replaced as it is labelled."""
+    """One row of the list."""
 
     audit: Audit
-    item: Item
+    audited: Item
+    """The item as the audit gave it."""
+    item: Item = field(init=False)
+    """The item with what has been said of it since."""
+
+    def __post_init__(self) -> None:
+        self.item = self.audited
+
+    def mark(self, label: Label | None, comment: str | None, options: Options) -> None:
+        """Take in a stored label and comment."""
+        item = with_verdict(self.audited, label, options)
+        reason = item.reason if item.fate is self.audited.fate else _NOT_LOOKED_UP
+        self.item = replace(item, label=label, comment=comment, reason=reason)
 
     @property
     def key(self) -> tuple[str, str]:
         """What its label is filed under."""
         return self.audit.compaction.key, self.item.id
 
-    def change(self, field: Field, value: str | None) -> Change:
+    def change(self, which: Field, value: str | None) -> Change:
         """The change that gives one of its fields a value."""
-        return Change(Subject.of(self.audit, self.item), field, value)
+        return Change(Subject.of(self.audit, self.item), which, value)
 
 
 class Filter(NamedTuple):
@@ -43,7 +58,12 @@ class Filter(NamedTuple):
     topic: Topic = None
 
     def admits(self, item: Item) -> bool:
-        """Whether an item is shown. The search is for part of its text or its whole id, in any case."""
+        """Whether an item is shown. The search is for part of its text or its whole id, in any case.
+
+        Kept items are shown only when they are the topic.
+        """
+        if item.fate is Fate.KEPT and self.topic is not Fate.KEPT:
+            return False
         search = self.search.lower()
         found = search in item.text.lower() or search == item.id
         return found and (self.topic is None or self.topic in (item.kind, item.fate, item.family))
@@ -65,16 +85,19 @@ class Worklist:
     def __init__(self, audits: Sequence[Audit], store: Store, options: Options | None = None) -> None:
         self.audits, self._store, self._options = audits, store, options or Options()
         entries = [Entry(audit, item) for fate in FATE_ORDER for audit in audits for item in audit.having(fate)]
+        kept = [Entry(audit, item) for audit in audits for item in audit.having(Fate.KEPT)]
+        # A statement is the likelier to be wrongly called kept.
+        entries += sorted(kept, key=lambda entry: (entry.item.family is Family.NAME, not entry.item.is_known))
         self._entries = {entry.key: entry for entry in entries}
         self.filter = Filter()
-        self.shown = list(self._entries.values())
+        self.shown = [entry for entry in entries if self.filter.admits(entry.audited)]
         self.position = 0
         self._history: list[tuple[Entry, list[Saved]]] = []
         self._stored: set[tuple[str, str]] = set()
         self._revision = store.revision()
-        self.tally = Tally.of(self.items)
+        self._count()
         last = self._reload()
-        if last:
+        if last and last in self.shown:
             self.position = self.shown.index(last)
         if self.current and self.current.item.label:
             self._move_on()
@@ -86,8 +109,8 @@ class Worklist:
 
     @property
     def items(self) -> list[Item]:
-        """Every item, whatever the filter."""
-        return [entry.item for entry in self._entries.values()]
+        """Every item that a person is asked about, whatever the filter."""
+        return [entry.item for entry in self._entries.values() if entry.item.fate in LABELLABLE]
 
     @property
     def unlabelled(self) -> list[Entry]:
@@ -101,6 +124,8 @@ class Worklist:
         for item in found:
             for topic in (None, item.family, item.kind, item.fate):
                 groups[topic].append(item)
+        kept = Filter(self.filter.search, Fate.KEPT)
+        groups[Fate.KEPT] = [entry.item for entry in self._entries.values() if kept.admits(entry.audited)]
         return {
             Filter(self.filter.search, topic): Tally.of(items) for topic, items in groups.items() if items or not topic
         }
@@ -113,7 +138,9 @@ class Worklist:
         """Change the filter. The cursor goes to `entry`, or stays on its own, if that is still shown."""
         entry = entry or self.current
         self.filter = wanted
-        self.shown = [each for each in self._entries.values() if wanted.admits(each.item)]
+        self.shown = [
+            each for each in self._entries.values() if wanted.admits(each.item) or wanted.admits(each.audited)
+        ]
         self.position = self.shown.index(entry) if entry in self.shown else 0
 
     def label(self, label: Label | None) -> None:
@@ -163,9 +190,9 @@ class Worklist:
         if known is None and entry.key not in self._entries:
             saved = self._store.save([entry.change(Field.ADDED, text)])
             self._history += [(entry, saved)] if saved else []
-            if entry.item.fate in LABELLABLE:
+            if entry.item.fate in LABELLABLE or entry.item.fate is Fate.KEPT:
                 self._entries = {entry.key: entry} | self._entries
-                self.tally = Tally.of(self.items)
+                self._count()
                 self.show(self.filter)
         self._go_to(self._entries.get(entry.key, entry))
         return known
@@ -187,9 +214,9 @@ class Worklist:
             record, entry = stored.get(key), self._entries.get(key)
             label, comment = (record.label, record.comment) if record else (None, None)
             if entry and (entry.item.label, entry.item.comment) != (label, comment):
-                entry.item = replace(entry.item, label=label, comment=comment)
+                entry.mark(label, comment, self._options)
         self._stored = set(stored)
-        self.tally = Tally.of(self.items)
+        self._count()
         return self._entries[max(stored, key=lambda key: stored[key].changed_at)] if stored else None
 
     def _save(self, changes: list[Change]) -> list[Saved]:
@@ -200,27 +227,28 @@ class Worklist:
         return saved
 
     def _reflect(self, saved: list[Saved]) -> None:
-        # Counting every item again would be the slowest part of a key press.
-        keys = {each.change.subject.key for each in saved}
-        before = self._count(keys)
-        for (subject, field, value), _ in saved:
+        for (subject, which, value), _ in saved:
             self._stored.add(subject.key)
             entry = self._entries.get(subject.key)
-            if entry and field is Field.LABEL:
-                entry.item = replace(entry.item, label=Label(value) if value else None)
-            elif entry and field is Field.COMMENT:
-                entry.item = replace(entry.item, comment=value)
+            if entry and which is Field.LABEL:
+                entry.mark(Label(value) if value else None, entry.item.comment, self._options)
+            elif entry and which is Field.COMMENT:
+                entry.mark(entry.item.label, value, self._options)
             elif entry and value is None:
                 del self._entries[subject.key]
                 self.show(self.filter)
-        self.tally = Tally(self.tally.cells - before.cells) + self._count(keys)
+        self._count()
 
-    def _count(self, keys: set[tuple[str, str]]) -> Tally:
-        return Tally.of(self._entries[key].item for key in keys if key in self._entries)
+    def _count(self) -> None:
+        """`tally` counts what there is to label. `known` leaves out the candidates, as every headline does."""
+        items = self.items
+        self.tally = Tally.of(items)
+        self.known = Tally.of(item for item in items if item.is_known)
 
     def _go_to(self, entry: Entry) -> None:
         if entry.key in self._entries:
-            self.show(self.filter if self.filter.admits(entry.item) else Filter(), entry)
+            widest = Filter(topic=Fate.KEPT if entry.audited.fate is Fate.KEPT else None)
+            self.show(self.filter if self.filter.admits(entry.audited) else widest, entry)
 
     def _move_on(self) -> None:
         order = [*range(self.position + 1, len(self.shown)), *range(self.position)]

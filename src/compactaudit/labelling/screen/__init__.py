@@ -38,4 +38,4 @@ def run_screen(audits: Sequence[Audit], options: Options | None = None) -> str:
         raise CompactAuditError("The labelling screen failed. Every label given so far is saved.")
     if not worklist.items:
         return "Nothing to label: every item was kept, or git or the notes held it.\n"
-    return f"{progress(worklist.tally)}. Gone for good: {losses(worklist.tally)}.\n"
+    return f"{progress(worklist.tally)}. Gone for good: {losses(worklist.known) or 'nothing known'}.\n"

@@ -19,13 +19,15 @@ from compactaudit.labelling.screen.detail import Detail, Dossier
 from compactaudit.labelling.screen.lines import wrapped
 from compactaudit.labelling.screen.widgets import Pane, Reader
 from compactaudit.labelling.worklist import Filter, Worklist
-from compactaudit.model import Label
+from compactaudit.model import Fate, Label
 from compactaudit.render.phrases import FATE_WORDS, counted
 from compactaudit.text.masking import clean
 from compactaudit.text.plain import one_line
 
 _SYNC_SECONDS = 1.0
 _FAR = 1_000_000
+_SIDE_BY_SIDE = 110
+"""On a screen with fewer columns, the list goes above the item and each has the whole width."""
 
 
 class Mode(Enum):
@@ -43,6 +45,7 @@ class LabelApp(App[None]):
 
     CSS_PATH = "screen.tcss"
     TITLE = "compactaudit label"
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (_SIDE_BY_SIDE, "wide")]  # noqa: RUF012
     AUTO_FOCUS = None
     ENABLE_COMMAND_PALETTE = False
 
@@ -74,6 +77,7 @@ class LabelApp(App[None]):
             "/": partial(self._ask, "Search:", self._search),
             "+": partial(self._ask, "Name or sentence to add:", self._start_adding),
             "f": self._offer_filters,
+            "w": self._toggle_kept,
             "escape": partial(worklist.show, Filter()),
             "*": self._offer_labelling_all,
             "s": partial(self._read, "Summary", Detail.summary),
@@ -191,8 +195,14 @@ class LabelApp(App[None]):
         else:
             self._say(f"Undid {counted(n_changed, 'change')}." if n_changed else "Nothing to undo in this run.")
 
+    def _toggle_kept(self) -> None:
+        shown = self.worklist.filter
+        self.worklist.show(shown._replace(topic=None if shown.topic is Fate.KEPT else Fate.KEPT))
+
     def _offer_labelling_all(self) -> None:
-        if n_unlabelled := len(self.worklist.unlabelled):
+        if self.worklist.filter.topic is Fate.KEPT:
+            self._status = Text("Kept items are overruled one at a time. w goes back.")
+        elif n_unlabelled := len(self.worklist.unlabelled):
             self._mode = Mode.LABELLING_ALL
             where = f"in the filter ({self.worklist.filter})" if self.worklist.filter != Filter() else "(no filter)"
             self._status = Text(f"Press the label for {counted(n_unlabelled, 'unlabelled item')} {where}.", "bold")
@@ -206,7 +216,7 @@ class LabelApp(App[None]):
     def _offer_filters(self) -> None:
         counts = self.worklist.filters()
         self._choices = list(counts)
-        rows = [Text(f"{each.title:<16}{frame.progress(tally):>26}") for each, tally in counts.items()]
+        rows = [frame.draw_filter(each, tally) for each, tally in counts.items()]
         cursor = self._choices.index(self.worklist.filter) if self.worklist.filter in counts else 0
         self._reader.open("Filter", lambda _: rows, cursor)
         self._mode = Mode.CHOOSING
@@ -282,7 +292,7 @@ class LabelApp(App[None]):
     def _welcome(self) -> str:
         tally = self.worklist.tally
         if not tally.total:
-            return "Every item was kept, or git or the notes held it. + adds one that was missed."
+            return "Every item was kept, or git or the notes held it. w shows the kept ones."
         if tally.labelled(*Label).part:
             return f"Resumed: {frame.progress(tally)}."
         return "What is this item? Press a label's letter, or ? to see what they mean."

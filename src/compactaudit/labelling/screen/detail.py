@@ -11,14 +11,17 @@ from compactaudit.labelling.context import Conversation, Mention, follow_words, 
 from compactaudit.labelling.nearby import Neighbours
 from compactaudit.labelling.screen.frame import LABEL_TONES
 from compactaudit.labelling.screen.lines import column, hanging, marked, spread, window, wrapped
-from compactaudit.labelling.suggest import Suggester, Suggestion
+from compactaudit.labelling.suggest import Suggestion, suggest
 from compactaudit.model import Audit, Family, Fate, Item, Speaker
 from compactaudit.render.phrases import Fact, cited, facts, line_numbers, loss_facts, written_later
 from compactaudit.text.haystack import Haystack
 from compactaudit.text.plain import one_line
 
 _TERM_WIDTH = 10
+_CRAMPED = 12
 _ROOMY = 24
+_LEAST_ROOM = 6
+"""The lines that the conversation gets before a fact may take a second one."""
 _LINES_OF_A_MENTION = 9
 _MOST_OTHER_MENTIONS = 3
 _MOST_IN_FULL = 30
@@ -38,7 +41,6 @@ class Dossier:
     def __init__(self, audit: Audit, conversation: Conversation) -> None:
         self.audit, self.conversation = audit, conversation
         self.neighbours = Neighbours(audit)
-        self.suggester = Suggester(audit.items)
 
 
 class Detail:
@@ -51,20 +53,22 @@ class Detail:
     @cached_property
     def suggestion(self) -> Suggestion | None:
         """The label that Enter would give."""
-        return self._dossier.suggester.suggest(self._item)
+        return suggest(self._item)
 
     def fitted(self, width: int, height: int) -> list[Text]:
         """The essentials, with the conversation taking the room that is left."""
-        gap = [Text()] if height > 12 else []
+        gap = [Text()] if height > _CRAMPED else []
         # A statement is read in its place in the conversation, and needs the room.
-        headline = self._headline(width, 2) if self._item.family is Family.NAME else []
-        top = [*headline, *self._verdict(width), *gap]
+        headline = self._headline(width, 2) if self._item.family is Family.NAME and gap else []
+        top = [*headline, *self._verdict(width)]
+        top += gap if top else []
+        reply = self._reply(width, 4 if height >= _ROOMY else 2)
         bottom = [*gap, *self._facts(width, 3 if height >= _ROOMY else 2)]
-        if height - len(top) - len(bottom) < 6:
+        if height - len(top) - len(reply) - len(bottom) < _LEAST_ROOM:
             bottom = [*gap, *self._facts(width, 1)]
-        room = max(height - len(top) - len(bottom), 3)
-        said = self._said(width, room)
-        return [*top, *said, *[Text()] * (room - len(said)), *bottom]
+        room = max(height - len(top) - len(reply) - len(bottom), 3)
+        said = self._said(width, room, reply)
+        return [*top, *said, *[Text()] * (room + len(reply) - len(said)), *bottom]
 
     def in_full(self, width: int) -> list[Text]:
         """Everything known about the item, then the messages that mention it."""
@@ -87,7 +91,8 @@ class Detail:
         text = Haystack(self._dossier.audit.summary or "This compaction left no summary.")
         misses = [miss.text for miss in self._dossier.neighbours.nearest(self._item) if miss.place == "summary"]
         nearest = misses[0] if misses else self._item.closest
-        return wrapped(marked(text.text, follow_words(nearest or "", text)), width)
+        kept = locate(self._item, text) if self._item.fate is Fate.KEPT else None
+        return wrapped(marked(text.text, kept or follow_words(nearest or "", text)), width)
 
     def _mentions(self, most: int) -> list[Mention]:
         return list(islice(self._dossier.conversation.mentions(self._item), most))
@@ -98,21 +103,38 @@ class Detail:
     def _verdict(self, width: int) -> list[Text]:
         if label := self._item.label:
             return [Text.assemble(column("labelled", _TERM_WIDTH), (label.value, f"bold {LABEL_TONES[label]}"))]
+        if self._item.fate is Fate.KEPT:
+            return hanging(column("kept", _TERM_WIDTH), Text("If it was lost after all, press d or i."), width, 2)
         if not self.suggestion:
-            return [Text("no suggestion", "dim")]
+            return []
         label, reason = self.suggestion
         return hanging(
-            column("suggested", _TERM_WIDTH), Text.assemble((label.value, LABEL_TONES[label]), f": {reason}"), width, 2
+            column("suggested", _TERM_WIDTH),
+            Text.assemble((label.value, LABEL_TONES[label]), (" (enter)", "dim"), f": {reason}"),
+            width,
+            2,
         )
 
-    def _said(self, width: int, height: int) -> list[Text]:
-        """The mention whose turn it is. What led up to it and the other mentions get the room that it can spare."""
+    def _reply(self, width: int, most: int) -> list[Text]:
+        """What the user said after the mention that is shown, which reveals an overruled idea."""
+        mentions = self._mentions(self._turn + 1)
+        is_first = not mentions or self._turn % len(mentions) == 0
+        reply = self._item.reply if is_first else None
+        if reply is None and mentions:
+            reply = self._dossier.conversation.reply_to(mentions[self._turn % len(mentions)])
+        if reply is None:
+            return []
+        lead = Text.assemble(("user next", "bold green"), (f", line {reply.line}  ", "dim"))
+        return wrapped(lead.append(reply.text), width, most)
+
+    def _said(self, width: int, height: int, reply: list[Text]) -> list[Text]:
+        """The mention whose turn it is, then the reply. Its lead-up and the other mentions get any spare room."""
         item = self._item
         mentions = self._mentions(self._turn + 1 + _MOST_OTHER_MENTIONS)
         if not mentions:
             quote = Haystack(item.text if item.family is Family.STATEMENT else item.quote)
             who = Text.assemble((item.speaker.value, "bold"), (f", {line_numbers(item.lines, 3)}", "dim"))
-            return [who, *window(quote.text, locate(item, quote), width, height - 1)]
+            return [who, *window(quote.text, locate(item, quote), width, height - 1), *reply]
         mention = mentions.pop(self._turn % len(mentions))
         others = [line for line in item.lines if line != mention.line]
         also = Text(f"also {line_numbers(others, 1 if width < 60 else 5)}" if others else "said once", "dim")
@@ -127,7 +149,7 @@ class Detail:
         if earlier and spare > 2:
             above = [_speaker(earlier), *window(earlier.text, earlier.match, width, min(spare - 2, 4)), Text()]
         said = window(mention.text, mention.match, width, height - len(above) - len(below) - 1)
-        return [*above, spread(_speaker(mention), also, width), *said, *below]
+        return [*above, spread(_speaker(mention), also, width), *said, *reply, *below]
 
     def _facts(self, width: int, most: int) -> list[Text]:
         item, compaction = self._item, self._dossier.audit.compaction
@@ -139,16 +161,15 @@ class Detail:
             Fact("reversed", f"at line {item.superseded_by}" if item.superseded_by else ""),
             Fact("unchecked", item.reason or ""),
             *(Fact("held by", cited(each)) for each in item.evidence[:1]),
-            Fact("since", later or ("" if item.fate is Fate.UNCHECKED else "not found written down")),
+            Fact("since", later),
         ]
         return _table(known, width, most, _TERM_WIDTH)
 
     def _near_misses(self) -> list[Fact]:
-        if self._item.family is Family.STATEMENT:
-            return [] if self._item.closest else [Fact("closest", "nothing like it in the summary")]
+        if self._item.fate is Fate.KEPT:
+            return []
         misses = self._dossier.neighbours.nearest(self._item)
-        found = "; ".join(f"{miss.text} ({miss.place})" for miss in misses)
-        return [Fact("near miss", found or "none seen")]
+        return [Fact("near miss", "; ".join(f"{miss.text} ({miss.place})" for miss in misses))]
 
 
 def _table(known: Sequence[Fact], width: int, most: int | None, term_width: int) -> list[Text]:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from compactaudit.labelling.screen.lines import fitted, flowed, hanging, spread, wrapped
-from compactaudit.labelling.worklist import Entry, Worklist
-from compactaudit.model import Family, Kind, Label, Survival, Tally
+from compactaudit.labelling.worklist import Entry, Filter, Worklist
+from compactaudit.model import Basis, Family, Fate, Item, Kind, Label, Survival, Tally
 from compactaudit.render.outline import gone_for_good, heading, session_title
 from compactaudit.render.page import TONES
-from compactaudit.render.phrases import FATE_WORDS
+from compactaudit.render.phrases import FATE_WORDS, counted
 from compactaudit.text.plain import one_line
 
 LABEL_TONES = {
@@ -18,14 +18,27 @@ LABEL_TONES = {
     Label.RECOVERABLE: "green",
     Label.ARTEFACT: "cyan",
     Label.NOISE: "blue",
-    Label.OUTDATED: "cyan",
+    Label.OUTDATED: "yellow",
 }
 LABEL_OF_KEY = {key: label for number, label in enumerate(Label, 1) for key in (label[0], str(number))}
 LIST_KEYS = (
-    *(("enter", "accept"), ("space", "skip"), ("b", "back"), ("u", "undo"), ("c", "comment"), ("/", "search")),
-    *(("f", "filter"), ("x", "clear"), ("*", "label all"), ("+", "add"), ("s", "summary"), ("v", "view")),
-    *(("tab", "mention"), ("?", "help"), ("q", "quit")),
+    ("?", "help"),
+    ("q", "quit"),
+    ("space", "skip"),
+    ("u", "undo"),
+    ("s", "summary"),
+    ("v", "view"),
+    ("w", "kept items"),
+    ("/", "search"),
+    ("f", "filter"),
+    ("c", "comment"),
+    ("b", "back"),
+    ("x", "clear"),
+    ("*", "label all"),
+    ("+", "add"),
+    ("tab", "mention"),
 )
+"""A narrow screen shows only the first of these, and the help has them all."""
 
 _WIDE_LIST = 36
 _LEAST_TITLE = 20
@@ -35,7 +48,7 @@ _MEANINGS = {
     Label.RECOVERABLE: "Can be had again elsewhere: a version, a hash, an API.",
     Label.ARTEFACT: "Another item under a different spelling.",
     Label.NOISE: "Not a real thing.",
-    Label.OUTDATED: "Since overruled or done.",
+    Label.OUTDATED: "True once, and since overruled or done.",
 }
 _ABOUT = (
     "Deliberation and instruction count as gone for good, which is a range while anything is unlabelled or unchecked. "
@@ -47,6 +60,7 @@ _HELP = (
     ("u  x", "Undo the last step. Clear this item's label."),
     ("c", "Comment on this item."),
     ("/  f  esc", "Search. Filter by kind or fate. Show everything again."),
+    ("w", "Show what was judged kept, or go back. d or i overrules a wrong one."),
     ("*", "Give one label to everything unlabelled in the filter."),
     ("+", "Add a name or sentence that the audit missed."),
     ("s  v", "Read the summary. View this item and its messages in full."),
@@ -70,7 +84,7 @@ def progress(tally: Tally) -> str:
 def draw_header(worklist: Worklist, width: int) -> list[Text]:
     """The session, and the live count of what is gone for good."""
     audit = worklist.current.audit if worklist.current else worklist.audits[-1]
-    tally = Text.assemble(("gone for good: ", "dim"), (losses(worklist.tally) or "nothing", "bold"))
+    tally = Text.assemble(("gone for good: ", "dim"), (losses(worklist.known) or "nothing known", "bold"))
     title = Text.assemble((heading(audit)[0], "bold"))
     if width - title.cell_len - tally.cell_len > _LEAST_TITLE:
         title.append(f" · {one_line(session_title(audit.session), 200)}", "dim")
@@ -94,7 +108,7 @@ def _row(entry: Entry, is_current: bool, width: int) -> Text:
     item = entry.item
     mark = (item.label[0], f"bold {LABEL_TONES[item.label]}") if item.label else ("·", "dim")
     text = Text(one_line(item.text, 300), "dim" if item.label and not is_current else "")
-    kind = f" {item.kind:>10}" if width >= _WIDE_LIST else ""
+    kind = f" {_kind(item):>10}" if width >= _WIDE_LIST else ""
     room = width - 4 - len(kind)
     if item.kind is Kind.PATH and text.cell_len > room:
         text = Text("…" + text.plain[1 - room :], text.style)
@@ -104,27 +118,40 @@ def _row(entry: Entry, is_current: bool, width: int) -> Text:
     return Text.assemble((">" if is_current else " ", "bold"), mark, ("'" if item.comment else " ", "yellow"), text)
 
 
+def _kind(item: Item) -> str:
+    """A candidate's kind is a guess, so it is not shown."""
+    return item.basis.value if item.basis is Basis.CANDIDATE else item.kind.value
+
+
 def item_title(entry: Entry | None) -> Text:
     """An item's kind and fate."""
     if entry is None:
         return Text()
     item = entry.item
     weakened = ", weakened" if item.survival is Survival.WEAKENED else ""
-    return Text.assemble((item.kind.value, "bold"), f"{weakened} · ", (FATE_WORDS[item.fate], TONES[item.fate]))
+    reviewed = ", model-labelled" if item.basis is Basis.REVIEW else ""
+    return Text.assemble((_kind(item), "bold"), f"{reviewed}{weakened} · ", (FATE_WORDS[item.fate], TONES[item.fate]))
+
+
+def draw_filter(choice: Filter, tally: Tally) -> Text:
+    """One row of the list of filters."""
+    count = counted(tally.total, "item") if choice.topic is Fate.KEPT else progress(tally)
+    return Text(f"{choice.title:<16}{count:>26}")
 
 
 def draw_label_keys(tally: Tally, width: int) -> list[Text]:
-    """Each label's key and count."""
-    keys = (
-        Text.assemble((label[0], "bold reverse " + tone), (f" {label}", tone), f" {tally.labelled(label).part:,}")
+    """Each label's key, with its count if one line has room for them all."""
+    keys = {
+        label: Text.assemble((label[0], f"bold reverse {tone}"), (f" {label}", tone))
         for label, tone in LABEL_TONES.items()
-    )
-    return flowed(keys, width)
+    }
+    with_counts = flowed((Text.assemble(key, f" {tally.labelled(label).part:,}") for label, key in keys.items()), width)
+    return flowed(keys.values(), width) if with_counts[1:] else with_counts
 
 
 def draw_keys(keys: Sequence[tuple[str, str]], width: int) -> list[Text]:
-    """Keys with what they do."""
-    return flowed((Text.assemble((key, "bold"), (f" {action}", "dim")) for key, action in keys), width)
+    """As many keys as one line holds, with what they do."""
+    return flowed((Text.assemble((key, "bold"), (f" {action}", "dim")) for key, action in keys), width)[:1]
 
 
 def draw_help(width: int) -> list[Text]:
