@@ -10,21 +10,17 @@ from compactaudit.demo.sample import unpack
 from compactaudit.labelling.screen.app import LabelApp
 from compactaudit.labelling.store import Store
 from compactaudit.labelling.worklist import Worklist
-from compactaudit.model import Family
 
 _PICTURE = Path(__file__).parent.parent / "docs" / "images" / "label.svg"
-_LEAST_LABELLED = 3
-_SIZE = (112, 26)
+_SIZE = (120, 26)
 
 
 async def _screen(worklist: Worklist) -> str:
-    """The screen after a few accepted suggestions, on a weakened statement if there is one."""
+    """The screen on the first statement of the user's that has lost a detail, or else on the first item."""
     app = LabelApp(worklist)
+    weakened = (n for n, entry in enumerate(worklist.shown) if entry.item.is_known and entry.item.missing)
+    worklist.move(next(weakened, 0))
     async with app.run_test(size=_SIZE) as pilot:
-        for entry in worklist.shown:
-            if entry.item.family is Family.NAME or (entry.item.missing and worklist.position >= _LEAST_LABELLED):
-                break
-            await pilot.press("enter")
         await pilot.pause()
         return app.export_screenshot(simplify=True)
 

@@ -97,6 +97,14 @@ def test_a_label_stays_attached_where_the_finder_picks_nothing(transcript, label
     assert [(item.text, item.lines, item.label) for item in audit.items] == [(RULE, (2,), Label.OUTDATED)]
 
 
+def test_a_label_on_two_sentences_takes_the_place_of_a_point_that_is_one_of_them(transcript, review, label):
+    both = f"I looked into it. {FINDING}"
+    review(point(3, both))
+    label(both, "outdated")
+    review(point(3, FINDING))
+    assert {text: item.label for text, item in statements(transcript).items()} == {both: Label.OUTDATED}
+
+
 def test_what_is_never_to_be_restored(transcript, review, label):
     overruled = point(4, PROPOSAL, "decision", "overruled")
     overruled["quotes"].append({"line": 5, "text": REFUSAL})

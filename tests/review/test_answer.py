@@ -8,6 +8,7 @@ from compactaudit.conversation.types import Block, Channel
 from compactaudit.model import Speaker
 from compactaudit.review.answer import check_answer
 from compactaudit.review.types import ReviewError
+from compactaudit.review.wording import overlap
 from tests.review.made import FINDING, point
 
 MESSAGE = f"{FINDING} Never use `Redis`, it's **too big**.\nKeep A; drop B. 不要修改数据库。好的。"
@@ -90,6 +91,11 @@ def test_a_point_stands_on_its_other_quotes():
     review, warnings = check_answer(json.dumps([both]), BLOCKS)
     assert (review.points[0].quotes[0].text, review.n_unchecked) == (FINDING, 0)
     assert warnings == ["Point 1 of the answer: quote 1 is not on line 3."]
+
+
+def test_a_short_reply_overlaps_only_itself():
+    assert overlap("yes", "`yes`") and overlap("Use tabs.", "Fine. Use  tabs.")
+    assert not overlap("yes", "I said yes to the plan.")
 
 
 _ANY = st.recursive(st.none() | st.integers() | st.floats() | st.text(max_size=5), st.lists, max_leaves=3)

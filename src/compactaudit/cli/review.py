@@ -1,5 +1,6 @@
 """`compactaudit review`: have a model of the user's choosing pick the points that matter."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -78,6 +79,9 @@ def command(
         _store(read_answer(answer), selected[0], options)
     else:
         emit(write_packet(selected[0]))
+        if options.needs_compaction:
+            # The session may compact again before the answer is back.
+            arguments = repeated_arguments(session, replace(options, compaction=selected[0].compaction.number))
         say(f"Give this to a model, then run: compactaudit review {arguments}".rstrip() + " --import ANSWER")
         return
     say(f"To see what was lost and what still holds it, run: compactaudit audit {arguments}".rstrip())

@@ -42,6 +42,8 @@ def with_labelled(
         for same in [each for each in drafts.values() if each.item.id not in stored and _is_same(each, draft)]:
             del drafts[same.item.id]
             draft = same
+        for part in [each for each in drafts.values() if each.item.id not in stored and _is_part(each, draft)]:
+            del drafts[part.item.id]
         drafts[record.subject.id] = _as_stored(draft, record)
     return list(drafts.values())
 
@@ -72,6 +74,12 @@ def _is_same(one: Draft, other: Draft) -> bool:
         return True
     are_statements = one.item.family is other.item.family is Family.STATEMENT
     return are_statements and one.item.speaker is other.item.speaker and _words(one) == _words(other)
+
+
+def _is_part(part: Draft, whole: Draft) -> bool:
+    """Whether a statement is among the sentences of another, which a finder once cut longer."""
+    are_statements = part.item.family is whole.item.family is Family.STATEMENT
+    return are_statements and whole.item.lines[0] in part.item.lines and part.item.text in whole.item.text
 
 
 def _words(draft: Draft) -> list[str]:

@@ -1,8 +1,8 @@
 """Finds stored words in a conversation again. A fork or a copy may have them on another line."""
 
-from functools import cached_property
+from functools import cache
 
-from compactaudit.conversation.types import BeforeAfter, Block, Channel
+from compactaudit.conversation.types import BeforeAfter, Channel
 from compactaudit.model import Kind, Reply, Speaker
 from compactaudit.review.packet import spoken
 from compactaudit.review.types import Passage
@@ -18,15 +18,18 @@ class Dialogue:
     """The messages before one compaction."""
 
     def __init__(self, sides: BeforeAfter) -> None:
-        self._sides = sides
+        prose = [block for block in sides.before if block.channel in (Channel.PROSE, Channel.CHOICE)]
+        self._prose = [*prose, *sides.earlier]
+        self._quotable = cache(lambda text: Quotable(clean(text)))
         self._spoken = spoken(sides.before)
         self.preserved_lines = {block.line for block in sides.preserved}
 
     def find(self, passage: Passage) -> Passage | None:
         """The passage on its own line if that has it, else on the first of its speaker's that does."""
-        own = [(block, text) for block, text in self._prose if block.speaker is passage.speaker]
-        own.sort(key=lambda each: each[0].line != passage.line)
-        return next((passage._replace(line=block.line) for block, text in own if text.holds(passage.text)), None)
+        own = [block for block in self._prose if block.speaker is passage.speaker]
+        own.sort(key=lambda block: block.line != passage.line)
+        holding = (block for block in own if self._quotable(block.text).holds(passage.text))
+        return next((passage._replace(line=block.line) for block in holding), None)
 
     def statement(self, passage: Passage, kind: Kind) -> Statement:
         """A passage as a statement. An answer in the question tool comes with its question."""
@@ -46,9 +49,3 @@ class Dialogue:
             return None
         later = (block for block in self._spoken if block.speaker is Speaker.USER and block.line > passage.line)
         return next((Reply(block.line, one_line(block.text, _REPLY_LENGTH)) for block in later), None)
-
-    @cached_property
-    def _prose(self) -> list[tuple[Block, Quotable]]:
-        blocks = [block for block in self._sides.before if block.channel in (Channel.PROSE, Channel.CHOICE)]
-        earlier = [(block, Quotable(clean(block.text))) for block in self._sides.earlier]
-        return [*((block, Quotable(block.text)) for block in blocks), *earlier]

@@ -10,6 +10,8 @@ _IGNORED = re.compile(r"[\s`*]+")
 _COUNTED = re.compile(r"[^\s`*]")
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 _CUT = re.compile(r"…|\[\.\.\.\]")
+_LEAST_PART = 8
+"""In bytes, so that it asks for fewer characters of a script in which each is a word."""
 
 
 def comparable(text: str) -> str:
@@ -18,8 +20,9 @@ def comparable(text: str) -> str:
 
 
 def overlap(one: str, other: str) -> bool:
-    """Whether either text is part of the other."""
-    return Quotable(one).find(other) is not None or Quotable(other).find(one) is not None
+    """Whether two texts are the same, or one is part of the other and too long for that to be chance."""
+    short, long = sorted((comparable(one), comparable(other)), key=len)
+    return short == long or (len(short.encode()) >= _LEAST_PART and short in long)
 
 
 class Quotable:

@@ -156,7 +156,7 @@ class Detail:
         later = f"{written_later(item.later, compaction)}: {cited(item.later)}" if item.later else ""
         known = [
             Fact("comment", item.comment or ""),
-            *loss_facts(item),
+            *(() if item.fate is Fate.KEPT and item.evidence else loss_facts(item)),
             *self._near_misses(),
             Fact("reversed", f"at line {item.superseded_by}" if item.superseded_by else ""),
             Fact("unchecked", item.reason or ""),
