@@ -15,7 +15,6 @@ from compactaudit.cli.options import CompactionOption, ForceOption, OutputOption
 from compactaudit.cli.terminal import emit, say, warn
 from compactaudit.demo.sample import audit_sample, unpack
 from compactaudit.errors import CompactAuditError
-from compactaudit.labelling import apply_labels
 from compactaudit.model import Scope
 from compactaudit.render.formats import Format, pick_format
 from compactaudit.report import render
@@ -55,7 +54,7 @@ def command(
         return
     chosen = pick_format(format, output)
     with TemporaryDirectory(prefix="compactaudit-", ignore_cleanup_errors=True) as folder:
-        audits = apply_labels(audit_sample(Path(folder), which))
+        audits = audit_sample(Path(folder), which, judged=True)
     warn(warning for audit in audits for warning in audit.warnings)
     emit(render(audits, chosen, command=None, verbose=verbose), output, force=force)
     if chosen is Format.TEXT and output is None:

@@ -1,11 +1,12 @@
 """`compactaudit survey`: what many compactions usually lose."""
 
+import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from compactaudit.agents.sessions import session_files
+from compactaudit.agents.sessions import session_files, sessions_under, stored_in
 from compactaudit.cli.options import (
     CompactionOption,
     ForceOption,
@@ -20,9 +21,11 @@ from compactaudit.errors import CompactAuditError
 from compactaudit.model import Scope
 from compactaudit.render.formats import Format, pick_format
 from compactaudit.render.phrases import counted
-from compactaudit.survey.files import transcripts_under
 from compactaudit.survey.period import Period
 from compactaudit.survey.run import Survey, survey_files
+
+if TYPE_CHECKING:
+    from compactaudit.render.page import Document
 
 _MOST_WARNINGS = 8
 
@@ -42,16 +45,22 @@ def command(
     notes: NotesOption = None,
     scope: ScopeOption = Scope.CONVERSATION,
     quotes: Annotated[
-        bool, typer.Option("--quotes", help="Add each session's title and worst losses. Not safe to share unread.")
-    ] = False,
+        bool | None,
+        typer.Option(
+            "--quotes/--no-quotes",
+            help="Show your own words and the sessions' titles. Default: only on a terminal.",
+            show_default=False,
+        ),
+    ] = None,
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Add the quartiles and every table.")] = False,
     jobs: Annotated[int | None, typer.Option(min=1, metavar="N", help="Processes. Default: one a core.")] = None,
     format: Annotated[Format | None, typer.Option(case_sensitive=False, help="The report's form.")] = None,
     output: OutputOption = None,
     force: ForceOption = False,
 ) -> None:
-    """Audit every compaction, and show what your sessions usually lose.
+    """Show what you keep telling the agent, and what your sessions usually lose.
 
-    The report holds counts and no words of any conversation, so it is safe to share.
+    Written to a file or a pipe, the report holds no words of any conversation, so it is safe to share.
 
     Example: compactaudit survey --all-projects --since 30d -o survey.html
     """
@@ -62,7 +71,7 @@ def command(
         raise CompactAuditError(f"Cannot write {output}: there is no folder {output.parent}. Pass another --output.")
     format = pick_format(format, output)
     options, period = build_options(compaction, None, repo, notes, scope), Period.parse(since, until)
-    files, unlisted = transcripts_under(paths) if paths else (session_files(None if all_projects else Path.cwd()), [])
+    files, unlisted = sessions_under(paths) if paths else (session_files(None if all_projects else Path.cwd()), [])
     with progress_bar() as progress:
         survey = survey_files(files, options, period, progress, jobs)
     survey = survey._replace(skipped=[*unlisted, *survey.skipped])
@@ -71,13 +80,24 @@ def command(
     for complaint in survey.skipped:
         say(f"skipped: {complaint}")
     _warn(survey)
-    if not survey.rows:
+    if not survey.rows and not survey.habits:
         way_out = "Widen --since and --until" if any(period) else "Pass other transcripts"
         way_out += "." if all_projects else ", or try --all-projects."
         raise CompactAuditError(f"No compaction was found in {counted(len(files), 'file')}. {way_out}")
-    from compactaudit.survey.report import render
+    if quotes is None:
+        quotes = format is Format.TEXT and output is None and sys.stdout.isatty()
+    emit(_render(survey, format, quotes, verbose), output, protect=[stored_in(file) for file in files], force=force)
 
-    emit(render(survey, format, quotes), output, protect=files, force=force)
+
+def _render(survey: Survey, format: Format, quotes: bool, verbose: bool) -> "str | Document":
+    """Only the documents need pandas."""
+    if format is Format.TEXT:
+        from compactaudit.survey.text import render_text
+
+        return render_text(survey, quotes, verbose)
+    from compactaudit.survey.report import render_document
+
+    return render_document(survey, format, quotes)
 
 
 def _warn(survey: Survey) -> None:

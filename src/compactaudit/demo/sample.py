@@ -3,11 +3,13 @@
 import os
 import subprocess
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from compactaudit.audit.pipeline import audit_file
 from compactaudit.errors import CompactAuditError, SourceError
+from compactaudit.labelling import audit_judged
 from compactaudit.model import Audit, Options
 
 _TRANSCRIPT, _PROJECT, _NOTES = "sample.jsonl", "hookrelay", "notes"
@@ -33,10 +35,15 @@ def unpack(folder: Path) -> Sample:
     return Sample(transcript, Options(repos=(project,), notes=(notes,), own_notes=False))
 
 
-def audit_sample(folder: Path, compaction: int | str = "all") -> list[Audit]:
-    """Unpack the sample into a folder and audit it, with no stored labels and with paths relative to the folder."""
+def audit_sample(folder: Path, compaction: int | str = "all", judged: bool = False) -> list[Audit]:
+    """Unpack the sample into a folder and audit it, with paths relative to the folder.
+
+    With `judged`, the user's own labels and reviews of it are applied.
+    """
     transcript, options = unpack(folder)
-    audits = audit_file(transcript, replace(options, compaction=compaction))
+    options = replace(options, compaction=compaction)
+    run = partial(audit_file, transcript, options)
+    audits = audit_judged(run, options) if judged else run()
     return [_relative(audit, transcript.parent) for audit in audits]
 
 

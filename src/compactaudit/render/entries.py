@@ -1,12 +1,13 @@
-"""Writes items on a terminal page, in full."""
+"""Writes what the terminal reports share: items in full, bars and sources."""
 
 from collections.abc import Iterable, Sequence
 from itertools import product
 
-from compactaudit.model import Audit, Family, Fate, Item
+from compactaudit.model import Audit, Family, Fate, Item, Tally
 from compactaudit.render import outline
+from compactaudit.render.breakdown import where_held
 from compactaudit.render.losses import listings
-from compactaudit.render.page import TONES, Page, Span
+from compactaudit.render.page import TONES, Page, Span, bar
 from compactaudit.render.phrases import Fact, Wording, facts, kind_of, quoted, verdict
 
 _MARGIN = 4
@@ -38,6 +39,21 @@ def _write_all(page: Page, title: str, items: Sequence[Item], audit: Audit) -> N
         if number:
             page.gap()
         write_full(page, item, audit)
+
+
+def write_bars(page: Page, tally: Tally) -> None:
+    """Where the dropped items were."""
+    rows: list[list[Span]] = [
+        [
+            row.title,
+            (bar(row.share, 20 if page.is_wide else 12), TONES[row.tone] if row.share.part else "dim"),
+            f"{row.share.part:,}",
+            row.share.percent,
+            (row.detail if page.is_wide else "", "dim"),
+        ]
+        for row in where_held(tally)
+    ]
+    page.table(rows, "<<>><")
 
 
 def write_facts(page: Page, found: Iterable[Fact], most: int | None = None) -> None:

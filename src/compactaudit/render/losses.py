@@ -43,7 +43,7 @@ def lost_words(audits: Sequence[Audit]) -> list[Loss]:
     def is_last_request(item: Item) -> bool:
         return item.kind is Kind.OPEN and item.speaker is Speaker.USER and last_line in item.lines
 
-    request = next((loss for loss in losses if is_last_request(loss.item) and not _is_settled(loss.item)), None)
+    request = next((loss for loss in losses if is_last_request(loss.item) and not is_settled(loss.item)), None)
     return sorted(losses, key=lambda loss: loss is not request)
 
 
@@ -76,7 +76,7 @@ def structure_sort(item: Item) -> str:
 def lost_names(audits: Sequence[Audit]) -> list[Loss]:
     """The names that nothing holds, and then those that could not be checked."""
     losses = _losses(audits, lambda item: item.family is Family.NAME and item.fate in (Fate.NOWHERE, Fate.UNCHECKED))
-    return sorted(losses, key=lambda loss: (_is_settled(loss.item), loss.item.fate is Fate.UNCHECKED))
+    return sorted(losses, key=lambda loss: (is_settled(loss.item), loss.item.fate is Fate.UNCHECKED))
 
 
 def listings(audit: Audit, fate: Fate) -> dict[str, list[Item]]:
@@ -99,8 +99,9 @@ def _losses(audits: Sequence[Audit], wanted: Callable[[Item], bool]) -> list[Los
         for audit in reversed(audits)
     ]
     merged = heapq.merge(*each_audit, key=lambda loss: (loss.item.kind is not Kind.RULE, -loss.item.weight))
-    return sorted(merged, key=lambda loss: (_is_settled(loss.item), loss.item.fate in (Fate.GIT, Fate.NOTES)))
+    return sorted(merged, key=lambda loss: (is_settled(loss.item), loss.item.fate in (Fate.GIT, Fate.NOTES)))
 
 
-def _is_settled(item: Item) -> bool:
+def is_settled(item: Item) -> bool:
+    """Whether an item was taken back, or labelled harmless."""
     return bool(item.superseded_by or (item.label and item.label.harmless))

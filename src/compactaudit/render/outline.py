@@ -55,9 +55,7 @@ def answer(*audits: Audit) -> list[str]:
     if any(audit.summary_hidden for audit in recorded):
         unseen = Tally.of(items).dropped.part
         agent = audits[0].session.agent
-        return [
-            f"{agent} encrypts its summary, so whether it holds {amounts(items) if unseen else 'more'} is unknown."
-        ]
+        return [f"{agent} encrypts its summary, so whether it holds {amounts(items) if unseen else 'more'} is unknown."]
     sentences = [_words_answer(words, recorded)]
     if any(warning.startswith(_INCOMPLETE_REVIEW) for audit in recorded for warning in audit.warnings):
         sentences.insert(0, "The review is incomplete, so there may be losses that are not counted here.")

@@ -17,6 +17,7 @@ TONES = {"kept": "green", "git": "blue", "notes": "magenta", "unchecked": "cyan"
 """The colour of each fate. The words always say the same."""
 
 _NARROWEST = 40
+_WIDE = 64
 _LEAST_ROOM = 8
 _PLAIN = str.maketrans(
     {"…": "...", "“": '"', "”": '"', "‘": "'", "’": "'", "·": "|", "–": "-", "—": "--", "→": "->", "█": "#", "░": "."}
@@ -29,6 +30,8 @@ class Page:
 
     def __init__(self, console: Console, options: ConsoleOptions) -> None:
         self.width = max(options.max_width, _NARROWEST)
+        self.is_wide = self.width >= _WIDE
+        """Whether there is room for remarks beside the figures."""
         self.lines: list[Text] = []
         self._console = console
         self._plain = options.ascii_only

@@ -4,19 +4,17 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from compactaudit.model import Audit, Family, Fate, Speaker, Tally
+from compactaudit.model import Audit, Family, Fate, Speaker
 from compactaudit.render import breakdown, losses, outline
-from compactaudit.render.entries import dotted
+from compactaudit.render.entries import dotted, write_bars
 from compactaudit.render.losses import Loss
-from compactaudit.render.page import TONES, Page, Span, bar
+from compactaudit.render.page import Page, Span
 from compactaudit.render.phrases import FATE_WORDS, Fact, Wording, marks, quoted, spoken_line
 from compactaudit.report import costs
 from compactaudit.report.next_steps import write_next_step
 
 MOST_LINES = 36
 
-_WIDE = 64
-"""From this width there is room for remarks beside the bars, and for line numbers beside the quotes."""
 _NAMES_SHOWN = 6
 
 
@@ -84,7 +82,7 @@ def _write_draft(audits: Sequence[Audit], command: str | None, room: _Room, page
 
 
 def _structure_lines(page: Page) -> int:
-    return 1 if page.width >= _WIDE else 2
+    return 1 if page.is_wide else 2
 
 
 def _gap(page: Page, room: _Room) -> None:
@@ -93,7 +91,7 @@ def _gap(page: Page, room: _Room) -> None:
 
 
 def _write_remarks(page: Page, audits: Sequence[Audit], room: _Room) -> None:
-    most = room.lines_each + (1 if page.width >= _WIDE else 2)
+    most = room.lines_each + (1 if page.is_wide else 2)
     by_term: dict[str, list[str]] = {}
     for term, text in outline.remarks(audits):
         by_term.setdefault(term, []).append(text)
@@ -110,7 +108,7 @@ def _write_quotes(page: Page, title: str, found: Sequence[Loss], most: int, room
     page.write((title, "bold"), (f" ({losses.extent(len(shown), len(found))})", "dim"))
     places = [_place(loss) for loss in shown]
     for loss, place in zip(shown, places, strict=True):
-        if page.width >= _WIDE:
+        if page.is_wide:
             _write_quote(page, loss, f"  {place:<{max(map(len, places))}}  ", "", room)
         else:
             _write_quote(page, loss, "- ", f"{place} ", room)
@@ -145,27 +143,12 @@ def _write_names(page: Page, audits: Sequence[Audit], room: _Room) -> None:
     if not tally.total:
         return
     amount = f"{tally.dropped.part:,}" if audits[1:] else f"{tally.dropped.part:,} of {tally.total:,}"
-    what = (" (files, functions, flags, terms)" if page.width >= _WIDE else "", "dim")
+    what = (" (files, functions, flags, terms)" if page.is_wide else "", "dim")
     _gap(page, room)
     page.write(("Names", "bold"), what, (f": {amount} {Wording.of(*audits).absent}", "bold"))
-    _write_bars(page, tally)
+    write_bars(page, tally)
     if names := losses.lost_names(audits):
         fate = names[0].item.fate
         texts = list(dict.fromkeys(loss.item.text for loss in names if loss.item.fate is fate))
         listed = ", ".join(texts[:_NAMES_SHOWN]) + (", …" if texts[_NAMES_SHOWN:] else "")
         page.write((f"{FATE_WORDS[fate].capitalize()}: ", "dim"), listed, indent=2, most=min(room.lines_each, 2))
-
-
-def _write_bars(page: Page, tally: Tally) -> None:
-    is_wide = page.width >= _WIDE
-    rows: list[list[Span]] = [
-        [
-            row.title,
-            (bar(row.share, 20 if is_wide else 12), TONES[row.tone] if row.share.part else "dim"),
-            f"{row.share.part:,}",
-            row.share.percent,
-            (row.detail if is_wide else "", "dim"),
-        ]
-        for row in breakdown.where_held(tally)
-    ]
-    page.table(rows, "<<>><")

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from compactaudit.agents.sessions import describe, open_transcript, size_of
+from compactaudit.agents.sessions import describe, modified, open_transcript, size_of, stored_in
 from compactaudit.errors import TranscriptError
 from compactaudit.model import Options, Session
 from compactaudit.survey.period import Period
@@ -12,7 +12,7 @@ from compactaudit.survey.period import Period
 
 def glance(path: Path) -> Session | str:
     """A file's compactions by a quick scan, or what is wrong with the file."""
-    if not os.path.isfile(path):
+    if not os.path.isfile(stored_in(path)):
         return f"{path} is not a regular file."
     try:
         session = describe(path)
@@ -28,6 +28,11 @@ def is_wanted(session: Session, options: Options, period: Period) -> bool:
     """Whether a session may hold a compaction that the survey covers. Only a full reading dates some."""
     least = options.compaction if isinstance(options.compaction, int) else 1
     return any(each.time is None or period.holds(each.time) for each in session.compactions[least - 1 :])
+
+
+def may_be_in(session: Session, period: Period) -> bool:
+    """Whether a session was last written late enough to hold anything from the period."""
+    return period.since is None or modified(session.path) >= period.since.timestamp()
 
 
 def in_batches(sessions: Iterable[Session]) -> list[list[Path]]:

@@ -44,7 +44,7 @@ def beside_the_study(names: Group) -> dict[str, list[Segment]]:
 
 def strips(survey: Survey, group: Group) -> list[Strip]:
     """How each of a family's main shares varies."""
-    compactions = [(moment(row.compaction.time), measured(row.tally.only(group.family))) for row in survey.rows]
+    compactions = [(moment(row.compaction.time), measured(row.known.only(group.family))) for row in survey.rows]
     found = []
     for measure, tone in _TONES.items():
         pooled, spread = group.figures[measure]

@@ -66,20 +66,27 @@ class Figures(NamedTuple):
     version: list[Group]
     """Only the compactions that have a summary."""
     generation: list[Group]
+    reviewed: list[Group]
+    """The points of the reviewed compactions, which are in none of the other lists: all, and then each kind."""
 
 
 def figures_of(rows: Sequence[Row]) -> Figures:
     """The figures of these rows."""
     families, kinds = _frame(rows, list(Family)), _frame(rows, list(Kind))
+    points = [row._replace(known=row.reviewed) for row in rows if row.reviewed]
     n_rows = families.groupby("project")["row"].nunique()
     summarised = [number for number, row in enumerate(rows) if row.size and row.size.summary_characters]
     return Figures(
         overall=_groups(families.assign(overall="all"), "overall", str),
-        kind=_groups(kinds, "kind", lambda name: list(Kind).index(Kind(name))),
+        kind=_groups(kinds, "kind", _by_kind),
         project=_groups(families, "project", lambda name: (-n_rows[name], name)),
         trigger=_groups(families, "trigger", str),
         version=_groups(families[families["row"].isin(summarised)], "version", _numerically),
         generation=_groups(families, "generation", _numerically),
+        reviewed=[
+            *_groups(_frame(points, list(Family)).assign(overall="all"), "overall", str),
+            *_groups(_frame(points, list(Kind)), "kind", _by_kind),
+        ],
     )
 
 
@@ -99,14 +106,22 @@ def measured(tally: Tally) -> dict[str, tuple[Share, float | None]]:
 def _frame(rows: Sequence[Row], parts: Sequence[Family | Kind]) -> pd.DataFrame:
     """A line for each measure of each part of each row's tally."""
     lines = [
-        (
-            *(number, row.project, row.compaction.trigger or UNKNOWN, row.compaction.version or UNKNOWN),
-            *(str(row.compaction.number), str(part.family if isinstance(part, Kind) else part), str(part)),
-            *(measure, *share, fraction),
-        )
+        {
+            "row": number,
+            "project": row.project,
+            "trigger": row.compaction.trigger or UNKNOWN,
+            "version": row.compaction.version or UNKNOWN,
+            "generation": str(row.compaction.number),
+            "family": str(part.family if isinstance(part, Kind) else part),
+            "kind": str(part),
+            "measure": measure,
+            "part": share.part,
+            "whole": share.whole,
+            "share": fraction,
+        }
         for number, row in enumerate(rows)
         for part in parts
-        if (tally := row.tally.only(part)).total
+        if (tally := row.known.only(part)).total
         for measure, (share, fraction) in measured(tally).items()
     ]
     facts = ["row", "project", "trigger", "version", "generation", "family", "kind"]
@@ -124,6 +139,10 @@ def _groups(frame: pd.DataFrame, by: str, order: Callable[[str], object]) -> lis
         group = groups.setdefault((family, name), Group(name, Family(family), n, {}))
         group.figures[measure] = Figure(Share(part, whole), Spread(known, *quantiles) if known else None)
     return sorted(groups.values(), key=lambda group: (group.family, order(group.name)))
+
+
+def _by_kind(name: str) -> int:
+    return list(Kind).index(Kind(name))
 
 
 def _numerically(name: str) -> list[str]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from compactaudit.model import Audit, Compaction, Fate, Item, Session, Size, Tally
+from compactaudit.render.losses import is_settled, is_words, known_items
 from compactaudit.system.checkouts import find_checkout
 from compactaudit.text.masking import clean
 
@@ -28,21 +29,36 @@ class Row(NamedTuple):
     size: Size | None
     """`None` when no file holds what came before it."""
     tally: Tally
+    """Every item, candidates included."""
+    known: Tally
+    """What the figures count, apart from reviewed points. It is empty when the summary is encrypted."""
+    reviewed: Tally | None
+    """The points of a review, where there was one."""
+    summary_hidden: bool
     lost: tuple[Item, ...]
-    """The most important items held nowhere. Reports leave these out unless they are asked for."""
+    """The most important known items held nowhere. Reports leave these out unless they are asked for."""
 
     @classmethod
     def of(cls, audit: Audit) -> Self:
         """The row for an audit."""
-        lost = [item for item in audit.having(Fate.NOWHERE) if not (item.label and item.label.harmless)]
+        known = [] if audit.summary_hidden else known_items([audit])
+        lost = [item for item in known if item.fate is Fate.NOWHERE and not is_settled(item)]
         return cls(
-            audit.session,
-            _project_folder(audit.session.project),
-            audit.compaction,
-            audit.size,
-            audit.tally,
-            tuple(lost[:_MOST_QUOTES]),
+            session=audit.session,
+            project=_project_folder(audit.session.project),
+            compaction=audit.compaction,
+            size=audit.size,
+            tally=audit.tally,
+            known=Tally.of(item for item in known if not (audit.reviewed and is_words(item))),
+            reviewed=Tally.of(filter(is_words, known)) if audit.reviewed else None,
+            summary_hidden=audit.summary_hidden,
+            lost=tuple(lost[:_MOST_QUOTES]),
         )
+
+
+def pooled(tallies: Iterable[Tally | None]) -> Tally:
+    """The sum of those that exist."""
+    return sum(filter(None, tallies), Tally.of(()))
 
 
 def standing(compaction: Compaction, size: Size | None) -> tuple[int, int]:

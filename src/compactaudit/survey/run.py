@@ -4,27 +4,28 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
-from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from compactaudit.agents.sessions import open_transcript, size_of
+from compactaudit.agents.sessions import blocks_by_line, open_transcript, size_of
 from compactaudit.audit.pipeline import audit_sides
 from compactaudit.audit.selection import check_inputs, selected_sides
 from compactaudit.conversation.types import BeforeAfter
 from compactaudit.errors import CompactAuditError, SourceError
-from compactaudit.labelling import apply_labels
-from compactaudit.model import Fate, Options, Progress, Session, Tally, no_progress
+from compactaudit.labelling import audit_judged
+from compactaudit.model import Fate, Options, Progress, Session, no_progress
 from compactaudit.sources.git import Repositories
-from compactaudit.survey.batches import glance, in_batches, is_wanted
+from compactaudit.survey.batches import glance, in_batches, is_wanted, may_be_in
+from compactaudit.survey.habits import Habit, find_habits
 from compactaudit.survey.period import Period
 from compactaudit.survey.rows import Row, in_order, standing
+from compactaudit.survey.typed import Typed, read_typed
 from compactaudit.system.checkouts import find_checkout
 from compactaudit.system.workers import Workers, n_cores
 
 _BYTES_PER_WORKER = 8 << 20
 """Starting a process takes as long as auditing about this much."""
-_GLANCES_PER_TASK = 8
+_FILES_PER_TASK = 8
 
 Result = TypeVar("Result")
 
@@ -39,11 +40,18 @@ class Survey(NamedTuple):
     """Why each bad file was left out."""
     warnings: list[tuple[str, str]]
     """Each warning, with the name of the file whose audit gave it."""
+    habits: list[Habit]
+    """What the user keeps telling the agent, in these sessions and in those that never compacted."""
 
-    @property
-    def tally(self) -> Tally:
-        """The counts of all the rows together."""
-        return sum((row.tally for row in self.rows), Tally.of(()))
+
+class _Part(NamedTuple):
+    """What one worker makes of a batch of files."""
+
+    rows: list[Row]
+    n_copies: int
+    skipped: list[str]
+    warnings: list[tuple[str, str]]
+    typed: list[Typed]
 
 
 def survey_files(
@@ -57,24 +65,27 @@ def survey_files(
     check_inputs(options)
     n_workers = min(jobs or min(n_cores(), sum(map(size_of, files)) // _BYTES_PER_WORKER), len(files))
     with Repositories(options.cached) as repositories, Workers(n_workers if n_workers > 1 else 0) as workers:
-        glances = workers.map(glance, files, _GLANCES_PER_TASK)
+        glances = workers.map(glance, files, _FILES_PER_TASK)
         found = list(_counted(glances, "Finding compactions", len(files), progress))
-        sessions = [each for each in found if isinstance(each, Session) and is_wanted(each, options, period)]
-        batches = in_batches(sessions)
+        sessions = [each for each in found if isinstance(each, Session)]
+        wanted = [each for each in sessions if is_wanted(each, options, period)]
+        others = [each for each in sessions if not is_wanted(each, options, period) and may_be_in(each, period)]
+        batches = in_batches(wanted)
         if workers.are_processes:
-            _index_histories(sessions, options, repositories, progress)
+            _index_histories(wanted, options, repositories, progress)
             results = workers.map(partial(_audit_in_worker, options=options, period=period), batches)
-            # Every report needs pandas, and this process is idle.
-            import_module("pandas")
         else:
             results = (_audit_batch(batch, options, period, repositories, progress) for batch in batches)
         parts = list(_counted(results, "Auditing sessions", len(batches), progress))
+        results = workers.map(partial(_read_unaudited, period=period), others, _FILES_PER_TASK)
+        parts += _counted(results, "Reading the other sessions", len(others), progress)
     complaints = [each for each in found if isinstance(each, str)]
     return Survey(
-        in_order(row for part in parts for row in part.rows),
+        rows=in_order(row for part in parts for row in part.rows),
         n_copies=sum(part.n_copies for part in parts),
         skipped=sorted([*complaints, *(complaint for part in parts for complaint in part.skipped)]),
         warnings=sorted({warning for part in parts for warning in part.warnings}),
+        habits=find_habits([typed for part in parts for typed in part.typed], options),
     )
 
 
@@ -92,7 +103,7 @@ def _index_histories(
     folders = options.repos or sorted({Path(each.project) for each in sessions if each.project})
     for checkout in filter(None, map(find_checkout, filter(os.path.isdir, folders))):
         with suppress(SourceError):
-            repositories.answer(partial(repositories.history, checkout, progress))
+            repositories.update_index(checkout, progress)
     repositories.close()
 
 
@@ -102,19 +113,21 @@ def _worker_repositories(cached: bool) -> Repositories:
     return Repositories(cached)
 
 
-def _audit_in_worker(paths: Sequence[Path], options: Options, period: Period) -> Survey:
+def _audit_in_worker(paths: Sequence[Path], options: Options, period: Period) -> _Part:
     return _audit_batch(paths, options, period, _worker_repositories(options.cached), no_progress)
 
 
 def _audit_batch(
     paths: Sequence[Path], options: Options, period: Period, repositories: Repositories, progress: Progress
-) -> Survey:
+) -> _Part:
     """Survey files that share compactions. A copy is audited only if it holds more history than those before it."""
     rows: dict[str, Row] = {}
     seen: list[str] = []
-    skipped, warnings = [], []
+    latest: dict[Path, BeforeAfter] = {}
+    skipped, warnings, typed = [], [], []
 
-    def is_new(sides: BeforeAfter) -> bool:
+    def is_new(path: Path, sides: BeforeAfter) -> bool:
+        latest[path] = sides
         compaction = sides.compaction
         if not period.holds(compaction.time):
             return False
@@ -124,9 +137,11 @@ def _audit_batch(
 
     for path in paths:
         transcript = open_transcript(path)
-        all_sides = filter(is_new, selected_sides(transcript, options))
+        all_sides = filter(partial(is_new, path), selected_sides(transcript, options))
         try:
-            audits = apply_labels(audit_sides(all_sides, transcript, options, progress, repositories), options)
+            audits = audit_judged(partial(audit_sides, all_sides, transcript, options, progress, repositories), options)
+            if sides := latest.pop(path, None):
+                typed.append(read_typed(transcript.session, (*sides.earlier, *sides.before, *sides.following), period))
         except Exception as error:
             # One file that trips the audit must not cost the user the other hundreds. A bad --repo trips them all.
             if isinstance(error, SourceError) and options.repos:
@@ -135,9 +150,18 @@ def _audit_batch(
             continue
         rows |= {audit.compaction.key: Row.of(audit) for audit in audits}
         given = {warning for audit in audits for warning in audit.warnings}
-        reasons = {item.reason for audit in audits for item in audit.having(Fate.UNCHECKED)} - given
+        reasons = {item.reason for audit in audits for item in audit.having(Fate.UNCHECKED) if item.is_known} - given
         warnings += [(warning, path.name) for warning in (*given, *(f"Unchecked: {each}" for each in reasons))]
-    return Survey(list(rows.values()), len(seen) - len(set(seen)), skipped, warnings)
+    return _Part(list(rows.values()), len(seen) - len(set(seen)), skipped, warnings, typed)
+
+
+def _read_unaudited(session: Session, period: Period) -> _Part:
+    """What the user typed in a session that has no compaction to audit."""
+    blocks = (block for _, own in blocks_by_line(session.path) for block in own)
+    try:
+        return _Part(rows=[], n_copies=0, skipped=[], warnings=[], typed=[read_typed(session, blocks, period)])
+    except CompactAuditError as error:
+        return _Part(rows=[], n_copies=0, skipped=[_complaint(session.path, error)], warnings=[], typed=[])
 
 
 def _complaint(path: Path, error: Exception) -> str:

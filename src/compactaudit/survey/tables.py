@@ -1,16 +1,15 @@
-"""What a survey's report says, whichever of text, Markdown and HTML draws it."""
+"""A survey's full tables, whichever of text, Markdown and HTML draws it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from compactaudit.model import Family, Fate, Label, Share, Tally
 from compactaudit.render.outline import gone_for_good
-from compactaudit.render.phrases import counted, joined, moment, quoted
+from compactaudit.render.phrases import moment
 from compactaudit.render.sessions import short_ids
 from compactaudit.survey.figures import STUDY, Figure, Figures, Group
-from compactaudit.survey.rows import Row
+from compactaudit.survey.rows import Row, pooled
 from compactaudit.survey.run import Survey
-from compactaudit.text.plain import one_line
 
 STUDY_NOTE = (
     "The study is one compaction of one session, audited by the authors of receipts-wiki: a reference, not a target."
@@ -63,49 +62,6 @@ class Table(NamedTuple):
         return list(dict.fromkeys(tone for line in self.lines for tone, _ in line.bar))
 
 
-def scope(survey: Survey) -> str:
-    """How much was surveyed."""
-    rows = survey.rows
-    days = [moment(row.compaction.time)[:10] for row in rows if row.compaction.time]
-    span = f", {' to '.join(dict.fromkeys([days[0], days[-1]]))}" if days else ""
-    sessions = counted(len({row.session.path for row in rows}), "session")
-    projects = counted(len({row.project for row in rows}), "project")
-    return f"{counted(len(rows), 'compaction')} in {sessions} of {projects}{span}"
-
-
-def answer(survey: Survey) -> list[str]:
-    """The result for each family."""
-    sentences = []
-    for family in Family:
-        tally = survey.tally.only(family)
-        if tally.dropped.part:
-            held = [("git held", tally.of_dropped(Fate.GIT)), ("the notes", tally.of_dropped(Fate.NOTES))]
-            where = [f"{words} {share.percent}" for words, share in [*held, ("neither", tally.neither)]]
-            unchecked = tally.of_dropped(Fate.UNCHECKED)
-            if unchecked.part == unchecked.whole:
-                rest = "None of those could be checked."
-            else:
-                rest = f"Of those, {joined(where)}" + (
-                    f"; {unchecked.percent} are unchecked." if unchecked.part else "."
-                )
-            sentences.append(f"{family.capitalize()}s: {tally.dropped} dropped. {rest}")
-        elif tally.total:
-            sentences.append(f"{family.capitalize()}s: all {tally.total:,} kept.")
-    return sentences or ["No names or statements were found before these compactions."]
-
-
-def notices(survey: Survey) -> list[str]:
-    """What limits the figures. Nothing here names a file."""
-    rows = survey.rows
-    found = [
-        (survey.tally.count(Fate.UNCHECKED), "item", "could not be checked; none of those counts as lost."),
-        (sum(row.size is None for row in rows), "compaction", "had nothing recorded before it, and so no figures."),
-        (survey.n_copies, "copied compaction", "in forked or resumed files did not count again."),
-        (len(survey.skipped), "file", "could not be read."),
-    ]
-    return [f"{counted(n, noun)} {rest}" for n, noun, rest in found if n]
-
-
 def percent(fraction: float) -> str:
     """A median or a quartile, rounded as any share is."""
     return Share(round(fraction * 1e9), 10**9).percent
@@ -113,17 +69,19 @@ def percent(fraction: float) -> str:
 
 def compactions(survey: Survey) -> Table:
     """One line for each compaction."""
-    unchecked = bool(survey.tally.count(Fate.UNCHECKED))
+    unchecked = bool(pooled(row.known for row in survey.rows).count(Fate.UNCHECKED))
     fates = [Fate.GIT, Fate.NOTES, Fate.DISK, Fate.NOWHERE, *([Fate.UNCHECKED] if unchecked else [])]
     lines = []
     for row, labels in zip(survey.rows, _row_labels(survey.rows), strict=True):
-        names, statements = row.tally.only(Family.NAME), row.tally.only(Family.STATEMENT)
+        names, statements = row.known.only(Family.NAME), row.known.only(Family.STATEMENT)
         counts = [f"{n:,}" for n in (names.total, names.kept.part, *map(names.count, fates))]
         counts.append(f"{statements.dropped.part:,}/{statements.total:,}")
         bar = [(fate.value, names.count(fate)) for fate in Fate]
-        lines.append(Line([*labels, *(counts if row.size else ["-"] * len(counts))], bar=bar))
+        lines.append(
+            Line([*labels, *(counts if row.size and not row.summary_hidden else ["-"] * len(counts))], bar=bar)
+        )
     header = ["date", "session", "names", "kept", *(fate.replace("unchecked", "unch.") for fate in fates), "stmts"]
-    note = "The session's id and the compaction's number; its names by fate; then statements dropped, out of all."
+    note = "The session's id and the compaction's number; its names by fate; then the statements dropped, out of all."
     return Table("Each compaction", note, header, lines, n_labels=2)
 
 
@@ -134,28 +92,19 @@ def _row_labels(rows: Sequence[Row]) -> list[tuple[str, str]]:
     return [(day, f"{ids[row.session.id]} #{row.compaction.number}") for day, row in zip(days, rows, strict=True)]
 
 
-def worst_losses(survey: Survey) -> list[tuple[str, list[str]]]:
-    """For each compaction, its session's title and the words of the top items held nowhere."""
-    return [
-        (
-            f"{' '.join(labels)}, {row.project}: {row.session.title or 'no title'}",
-            [f"{item.kind}: {quoted(one_line(item.text, 200))}" for item in row.lost],
-        )
-        for row, labels in zip(survey.rows, _row_labels(survey.rows), strict=True)
-    ]
-
-
-def pooled(survey: Survey, figures: Figures) -> list[Table]:
+def pooled_tables(survey: Survey, figures: Figures) -> list[Table]:
     """Every table of pooled figures."""
-    measures = ["kept", "git", "notes", "neither", *(["unchecked"] if survey.tally.count(Fate.UNCHECKED) else [])]
+    tally = pooled(part for row in survey.rows for part in (row.known, row.reviewed))
+    measures = ["kept", "git", "notes", "neither", *(["unchecked"] if tally.count(Fate.UNCHECKED) else [])]
     tables = [
         *(_overall(group, "unchecked" in measures) for group in figures.overall),
+        _grouped("Reviewed points", "These are model-labelled, and in no other table.", figures.reviewed, measures),
         _grouped("By kind", _GROUP_NOTE, figures.kind, measures),
         _grouped("By project", "", figures.project, measures),
         _grouped("By trigger", "", figures.trigger, measures),
         _grouped("By generation", "A compaction's number within its file.", figures.generation, measures),
         _versions(figures.version),
-        _labels(survey.tally),
+        _labels(tally),
     ]
     return [table for table in tables if table.lines]
 
@@ -199,7 +148,7 @@ def _versions(groups: Sequence[Group]) -> Table:
 
     note = "Only what the summary itself kept is compared, since older releases record no attachments."
     header = ["", "n", "items", "kept by the summary", "median (quartiles)"]
-    return Table("By Claude Code version", note, header, _by_family(groups, lines))
+    return Table("By version", note, header, _by_family(groups, lines))
 
 
 def _by_family(groups: Sequence[Group], lines: Callable[[Group], Iterator[Line]]) -> list[Line]:

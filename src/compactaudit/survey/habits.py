@@ -1,0 +1,100 @@
+"""What the user keeps telling the agent: rules and facts from several sessions that no instruction file holds."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from compactaudit.model import Kind, Options, Session
+from compactaudit.survey.instructions import Instructions
+from compactaudit.survey.likeness import alike_groups
+from compactaudit.survey.typed import Saying, Typed
+from compactaudit.text.masking import clean
+
+_LEAD_IN = re.compile(
+    r"(?i)^(?:(?:also|and|but|so|please)\b[, ]+|(?:again|btw|fyi|no|ok|okay|remember|reminder|yes)[,:.!] +"
+    r"|(?:as|like) I said(?: before)?[,:] +|I (?:already )?told you(?: already| before)?[,:] +|[-*] +)+"
+)
+
+
+class Occasion(NamedTuple):
+    """One time that it was said."""
+
+    saying: Saying
+    session: Session
+    family: int
+    """The same for all the forks and copies of one session."""
+
+
+class Habit(NamedTuple):
+    """One rule or fact, said in several sessions."""
+
+    line: str
+    """One of the user's own sentences, ready for an instruction file."""
+    kind: Kind
+    occasions: list[Occasion]
+    """One from each session, the earliest first."""
+    is_checked: bool
+    """Whether the projects' own instruction files could be read."""
+
+
+def find_habits(files: Sequence[Typed], options: Options) -> list[Habit]:
+    """The habits, those from the most sessions first."""
+    occasions: dict[tuple[int, str], Occasion] = {}
+    for family, typed in zip(_families(files), files, strict=True):
+        for saying in typed.sayings:
+            occasions.setdefault((family, saying.text), Occasion(saying, typed.session, family))
+    said = sorted(occasions.values(), key=_in_time)
+    instructions = Instructions(options)
+    habits = []
+    for numbers in alike_groups([each.saying.text for each in said], [each.family for each in said]):
+        group = [said[number] for number in numbers]
+        if habit := _habit(group, instructions):
+            habits.append(habit)
+    return sorted(habits, key=lambda habit: (-len(habit.occasions), habit.kind is not Kind.RULE, habit.line))
+
+
+def _habit(group: Sequence[Occasion], instructions: Instructions) -> Habit | None:
+    """What a group comes to, once the projects whose files hold any wording of it are left out."""
+    held = {each.session.project for each in group if instructions.hold(each.saying, each.session)}
+    left = [each for each in group if each.session.project not in held]
+    one_each = {each.family: each for each in reversed(left)}
+    if len(one_each) < 2:
+        return None
+    best = max((each.saying for each in left), key=lambda saying: (saying.kind is Kind.RULE, saying.weight))
+    return Habit(
+        line=_as_line(best.text),
+        kind=best.kind,
+        occasions=sorted(one_each.values(), key=_in_time),
+        is_checked=all(instructions.can_see(each.session) for each in left),
+    )
+
+
+def _as_line(sentence: str) -> str:
+    """A sentence without the words that tied it to its conversation."""
+    words = _LEAD_IN.sub("", clean(sentence)) or sentence
+    is_plain_word = words.split()[0].isalpha() and words.split()[0].islower()
+    return f"- {words[0].upper() + words[1:] if is_plain_word else words}"
+
+
+def _in_time(occasion: Occasion) -> tuple[float, str, int]:
+    time: datetime | None = occasion.saying.time
+    return time.timestamp() if time else 0.0, occasion.session.id, occasion.saying.line
+
+
+def _families(files: Sequence[Typed]) -> list[int]:
+    """For each file, the number of the first that shares a mark with it, directly or through others."""
+    parents = list(range(len(files)))
+
+    def root(number: int) -> int:
+        while parents[number] != number:
+            parents[number] = parents[parents[number]]
+            number = parents[number]
+        return number
+
+    first_with: dict[str, int] = {}
+    for number, typed in enumerate(files):
+        for mark in typed.marks:
+            low, high = sorted((root(first_with.setdefault(mark, number)), root(number)))
+            parents[high] = low
+    return [root(number) for number in range(len(files))]
