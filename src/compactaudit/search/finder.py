@@ -1,21 +1,29 @@
-"""A search from start to end: which sessions, the cache, the hits."""
+"""A search from start to end: the sessions, the cache, the ranking and the hits."""
 
-import os
 from collections.abc import Sequence
-from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from compactaudit.agents.sessions import session_files, sessions_under
-from compactaudit.model import Progress, no_progress
-from compactaudit.search.index import Index
-from compactaudit.search.passages import best_passage
-from compactaudit.search.prose import Message, Origin
+from compactaudit.agents.sessions import size_of
+from compactaudit.errors import CompactAuditError, TranscriptError
+from compactaudit.model import Progress, Speaker, no_progress
+from compactaudit.search.cache import forget_deleted, with_index
+from compactaudit.search.excerpts import Excerpt, best_excerpt, opening
+from compactaudit.search.index import Index, Place, Stored
+from compactaudit.search.prose import Origin
+from compactaudit.search.query import Query, look_up
 from compactaudit.search.ranking import rank
-from compactaudit.search.updating import update
-from compactaudit.system.folders import cache_folder, private_file
+from compactaudit.search.scope import Files, named_files, project_files
+from compactaudit.search.updating import UNREAD, update
 from compactaudit.text.masking import clean
-from compactaudit.text.plain import one_line
+
+DEFAULT_LIMIT = 5
+MAX_QUERY_CHARACTERS = 20_000
+
+_PASSAGE_CHARACTERS = 400
+_CONTEXT_CHARACTERS = 200
+_STUB_BYTES = 64 << 10
+"""Agents leave small files that hold no message. They are not worth a warning."""
 
 
 class Hit(NamedTuple):
@@ -23,25 +31,73 @@ class Hit(NamedTuple):
 
     path: Path
     origin: Origin
-    message: Message
-    """Its text is cut down to the passage."""
-    reply: Message | None
+    passage: Excerpt
+    reply: Excerpt | None = None
+    """For the assistant's words, the start of the user's next message."""
+    n_between: int = 0
+    """How many more messages the assistant wrote before that."""
+    answers: Excerpt | None = None
+    """For a short message of the user's, what the assistant had just said."""
 
 
-def search(query: str, paths: Sequence[Path], everywhere: bool, progress: Progress = no_progress) -> list[Hit]:
-    """The best hits."""
-    files = sessions_under(paths)[0] if paths else session_files(None if everywhere else Path.cwd())
-    files = [Path(os.path.realpath(file)) for file in files]
-    with closing(Index(private_file(cache_folder() / "search.sqlite3"))) as index:
-        index.prepare()
-        update(index, files, progress)
-        with index.searching(files):
-            places, weights = rank(index, clean(query), 5)
-            hits = []
-            for place in places:
-                stored, reply = index.at(place), index.next_from_user(place)
-                assert stored
-                message = stored.message._replace(text=best_passage(stored.message.text, weights))
-                answer = reply.message._replace(text=one_line(reply.message.text, 200)) if reply else None
-                hits.append(Hit(*index.source(place.file), message, answer if message.speaker == "assistant" else None))
-            return hits
+class Results(NamedTuple):
+    """What a search found."""
+
+    query: Query
+    hits: list[Hit]
+    n_sessions: int
+    warnings: list[str]
+
+
+def search(
+    text: str,
+    paths: Sequence[Path] = (),
+    *,
+    all_projects: bool = False,
+    limit: int = DEFAULT_LIMIT,
+    progress: Progress = no_progress,
+) -> Results:
+    """The best messages in the sessions under `paths`, or else in this project's or all projects' sessions."""
+    forget_deleted()
+    if len(text) > MAX_QUERY_CHARACTERS:
+        raise CompactAuditError(f"The query is over {MAX_QUERY_CHARACTERS:,} characters. Give a few words.")
+    if not (text := " ".join(clean(text).split())):
+        raise CompactAuditError("The query is empty. Give a few words, a question or a name.")
+    if paths and all_projects:
+        raise CompactAuditError("Pass paths or --all-projects, not both.")
+    files = named_files(paths) if paths else project_files(None if all_projects else Path.cwd(), progress)
+    cache_warnings: list[str] = []
+    results = with_index(lambda index: _search(index, text, files, limit, progress), cache_warnings.append)
+    return results._replace(warnings=[*cache_warnings, *files.warnings, *results.warnings])
+
+
+def _search(index: Index, text: str, files: Files, limit: int, progress: Progress) -> Results:
+    update(index, files.paths, progress)
+    with index.searching(files.paths):
+        refused = index.refused()
+        n_sessions = index.n_sessions()
+        if not n_sessions and (named := [each for each in refused if each.path in files.named]):
+            raise TranscriptError(named[0].complaint)
+        warnings = [
+            each.complaint
+            for each in refused
+            if each.path in files.named or each.stamp == UNREAD or size_of(each.path) > _STUB_BYTES
+        ]
+        query = look_up(index, text)
+        hits = [_hit(index, stored, query) for stored in rank(index, query)[:limit]]
+    return Results(query, hits, n_sessions, warnings)
+
+
+def _hit(index: Index, stored: Stored, query: Query) -> Hit:
+    file, position = stored.place
+    path, origin = index.source(file)
+    hit = Hit(path, origin, best_excerpt(stored.message, query, _PASSAGE_CHARACTERS))
+    if stored.message.speaker is Speaker.ASSISTANT:
+        if reply := index.next_from_user(stored.place):
+            n_between = reply.place.position - position - 1
+            return hit._replace(reply=opening(reply.message, _CONTEXT_CHARACTERS), n_between=n_between)
+    elif position and hit.passage.is_whole:
+        before = index.at(Place(file, position - 1)).message
+        if before.speaker is Speaker.ASSISTANT:
+            return hit._replace(answers=best_excerpt(before, query, _CONTEXT_CHARACTERS))
+    return hit

@@ -14,7 +14,7 @@ from compactaudit.version import __version__
 
 _SCHEMA = """
 CREATE TABLE files (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, path BLOB UNIQUE, stamp TEXT, complaint TEXT,
+    id INTEGER PRIMARY KEY AUTOINCREMENT, path BLOB UNIQUE, stamp TEXT, complaint TEXT, n_messages INTEGER,
     session TEXT, agent TEXT, line_unit TEXT, project TEXT, archived INTEGER
 );
 CREATE TABLE messages (
@@ -50,6 +50,14 @@ class Reading(NamedTuple):
     messages: Sequence[Indexed]
     complaint: str | None = None
     """Why it could not be read."""
+
+
+class Refusal(NamedTuple):
+    """A file that could not be read."""
+
+    path: Path
+    stamp: str
+    complaint: str
 
 
 class Place(NamedTuple):
@@ -93,18 +101,19 @@ class Index:
         """Each cached file, with its change stamp when it was read."""
         return {Path(os.fsdecode(path)): stamp for path, stamp in self._db.execute("SELECT path, stamp FROM files")}
 
-    def change(self, forget: Iterable[Path] = (), store: Collection[Reading] = ()) -> None:
-        """Drop some files and add or replace others, in one step. No trace stays of a text that is no longer said."""
+    def store(self, readings: Collection[Reading]) -> None:
+        """Add or replace some files, in one step."""
         with self._transaction("IMMEDIATE"):
-            released = {text for path in [*forget, *(each.path for each in store)] for text in self._remove(path)}
-            for reading in store:
+            released = {text for reading in readings for text in self._remove(reading.path)}
+            for reading in readings:
                 released.difference_update(self._add(reading))
-            unused = [(text,) for text in released if not self._value("SELECT 1 FROM messages WHERE text = ?", text)]
-            if unused:
-                self._db.executemany("DELETE FROM digests WHERE id = ?", unused)
-                self._db.executemany("DELETE FROM texts WHERE rowid = ?", unused)
-                # FTS5 only marks a deleted row's terms, until its segments are merged.
-                self._db.execute("INSERT INTO texts (texts) VALUES ('optimize')")
+            self._erase_unsaid(released)
+
+    def forget(self, paths: Collection[Path]) -> None:
+        """Drop some files, in one step."""
+        if paths:
+            with self._transaction("IMMEDIATE"):
+                self._erase_unsaid({text for path in paths for text in self._remove(path)})
 
     @contextmanager
     def searching(self, paths: Iterable[Path]) -> Iterator[None]:
@@ -118,20 +127,29 @@ class Index:
             yield
             self._db.execute("DROP TABLE scope")
 
-    def complaints(self) -> dict[Path, str]:
-        """The files that could not be read, with the reason."""
-        rows = self._db.execute("SELECT path, complaint FROM files WHERE id IN scope AND complaint IS NOT NULL")
-        return {Path(os.fsdecode(path)): complaint for path, complaint in rows}
+    def refused(self) -> list[Refusal]:
+        """The files that could not be read."""
+        rows = self._db.execute("SELECT path, stamp, complaint FROM files WHERE id IN scope AND complaint IS NOT NULL")
+        return sorted(Refusal(Path(os.fsdecode(path)), stamp, complaint) for path, stamp, complaint in rows)
+
+    def n_sessions(self) -> int:
+        """How many files could be read."""
+        return self._value("SELECT count(*) FROM files WHERE id IN scope AND complaint IS NULL")
 
     def n_texts(self) -> int:
         """How many different texts were said."""
         return self._value(f"SELECT count(*) FROM digests WHERE {_IN_SCOPE}")
 
-    def with_term(self, term: str) -> dict[int, int]:
-        """The texts that have a term, each with its number of terms."""
+    def with_any(self, terms: Iterable[str], start: str = "") -> dict[int, int]:
+        """The texts that have any of these terms or one with that start, each with its number of terms."""
+        choices = [f'"{term}"' for term in terms]
+        if start:
+            choices.append(f'"{start}"*')
+        if not choices:
+            return {}
         rows = self._db.execute(
             f"SELECT id, n_terms FROM texts CROSS JOIN digests ON id = texts.rowid WHERE texts MATCH ? AND {_IN_SCOPE}",
-            [f'"{term}"'],
+            [" OR ".join(choices)],
         )
         return dict(rows)
 
@@ -144,32 +162,27 @@ class Index:
         )
         return dict(rows)
 
-    def places(self, text: int) -> list[Place]:
-        """One place for each time that a text was said, the latest first.
-
-        Of a message's copies in forks, a transcript's is taken before the archive's, then the longest session's.
-        """
-        rows = self._db.execute(
-            "SELECT speaker, time, file, position FROM messages JOIN files ON id = file "
-            "WHERE text = ? AND +file IN scope ORDER BY time DESC, archived, "
-            "(SELECT max(position) FROM messages AS own WHERE own.file = id) DESC, path, position",
-            [text],
-        )
-        found: dict[tuple[str, str | None], Place] = {}
-        for speaker, time, file, position in rows:
-            found.setdefault((speaker, time), Place(file, position))
-        return list(found.values())
-
-    def at(self, place: Place) -> Stored | None:
-        """The message at a place, if the session reaches that far."""
+    def last_said(self, text: int) -> Stored:
+        """The latest message with a text. Of its copies in forks, the one in the longest transcript is taken."""
         row = self._db.execute(
+            "SELECT file, position FROM messages JOIN files ON id = file WHERE text = ? AND +file IN scope "
+            "ORDER BY time DESC, archived, n_messages DESC, path, position DESC LIMIT 1",
+            [text],
+        ).fetchone()
+        return self.at(Place(*row))
+
+    def texts_of(self, file: int) -> list[int]:
+        """A session's texts in order."""
+        rows = self._db.execute("SELECT text FROM messages WHERE file = ? ORDER BY position", [file])
+        return [text for (text,) in rows]
+
+    def at(self, place: Place) -> Stored:
+        """The message at a place."""
+        line, speaker, time, text, picked, terms = self._db.execute(
             "SELECT line, speaker, time, texts.text, picked, terms FROM messages "
             "CROSS JOIN texts ON texts.rowid = messages.text WHERE file = ? AND position = ?",
             place,
         ).fetchone()
-        if row is None:
-            return None
-        line, speaker, time, text, picked, terms = row
         return Stored(place, Message(line, Speaker(speaker), time, text, bool(picked)), terms)
 
     def next_from_user(self, place: Place) -> Stored | None:
@@ -201,16 +214,25 @@ class Index:
     def _remove(self, path: Path) -> list[int]:
         """Drop a file's messages, and give their texts."""
         file = self._value("SELECT id FROM files WHERE path = ?", os.fsencode(path))
-        texts = [text for (text,) in self._db.execute("SELECT text FROM messages WHERE file = ?", [file])]
+        texts = self.texts_of(file)
         self._db.execute("DELETE FROM messages WHERE file = ?", [file])
         self._db.execute("DELETE FROM files WHERE id = ?", [file])
         return texts
 
+    def _erase_unsaid(self, texts: Iterable[int]) -> None:
+        """Leave no trace of those texts that no message has any more."""
+        unsaid = [(text,) for text in texts if not self._value("SELECT 1 FROM messages WHERE text = ?", text)]
+        if unsaid:
+            self._db.executemany("DELETE FROM digests WHERE id = ?", unsaid)
+            self._db.executemany("DELETE FROM texts WHERE rowid = ?", unsaid)
+            # FTS5 only marks a deleted row's terms, until its segments are merged.
+            self._db.execute("INSERT INTO texts (texts) VALUES ('optimize')")
+
     def _add(self, reading: Reading) -> list[int]:
         """Store a file's messages, and give their texts."""
         file = self._db.execute(
-            "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
-            [os.fsencode(reading.path), reading.stamp, reading.complaint, *reading.origin],
+            "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            [os.fsencode(reading.path), reading.stamp, reading.complaint, len(reading.messages), *reading.origin],
         ).lastrowid
         texts = [self._text_id(each) for each in reading.messages]
         self._db.executemany(

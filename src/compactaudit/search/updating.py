@@ -13,6 +13,9 @@ from compactaudit.search.prose import Message, Origin, read_prose
 from compactaudit.search.terms import search_terms
 from compactaudit.text.masking import clean
 
+UNREAD = "unread"
+"""The stamp of a file that could not be opened. It is tried again, though it has not changed."""
+
 _TASK = "Indexing sessions"
 _PARALLEL_BYTES = 64 << 20
 """Below this, starting workers takes longer than they save."""
@@ -21,12 +24,9 @@ _BATCH_MESSAGES = 10_000
 
 
 def update(index: Index, paths: Sequence[Path], progress: Progress) -> None:
-    """Forget every file that has gone, in any project, and read those of `paths` that are new or have changed."""
+    """Read those of the files that are new or have changed."""
     cached = index.stamps()
-    stamps = {path: change_stamp(path) for path in {*cached, *paths}}
-    if gone := [path for path in cached if not stamps[path]]:
-        index.change(forget=gone)
-    sizes = {path: size_of(path) for path in paths if stamps[path] and stamps[path] != cached.get(path)}
+    sizes = {path: size_of(path) for path in paths if change_stamp(path) != cached.get(path)}
     batch: list[Reading] = []
     done = n_messages = 0
     total = sum(sizes.values())
@@ -36,10 +36,10 @@ def update(index: Index, paths: Sequence[Path], progress: Progress) -> None:
         n_messages += len(reading.messages)
         progress(_TASK, done, total)
         if n_messages >= _BATCH_MESSAGES:
-            index.change(store=batch)
+            index.store(batch)
             batch, n_messages = [], 0
     if batch:
-        index.change(store=batch)
+        index.store(batch)
 
 
 def _read_all(sizes: dict[Path, int]) -> Iterator[Reading]:
@@ -59,8 +59,7 @@ def _read(path: Path) -> Reading:
     try:
         origin, messages = read_archived(path) if is_archived(path) else read_prose(path)
     except CompactAuditError as error:
-        # A file that could not be opened may be readable next time, though it has not changed.
-        stamp = "unread" if isinstance(error.__cause__, OSError) else stamp
+        stamp = UNREAD if isinstance(error.__cause__, OSError) else stamp
         return Reading(path, stamp, Origin("", "", "", None), [], clean(str(error)))
     return Reading(path, stamp, origin, [_indexed(message) for message in messages])
 
