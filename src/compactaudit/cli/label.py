@@ -21,17 +21,17 @@ from compactaudit.cli.options import (
 )
 from compactaudit.cli.terminal import emit, progress_bar, say, warn
 from compactaudit.errors import CompactAuditError, TranscriptError
+from compactaudit.labelling.assignments import Assignment, parse_assignment, store_assignments
 from compactaudit.labelling.export import export_records, stored_records
-from compactaudit.labelling.spreadsheet import read_verdicts
+from compactaudit.labelling.spreadsheet import read_assignments
 from compactaudit.labelling.store import Store
-from compactaudit.labelling.verdicts import Verdict, parse_assignment, store_verdicts
 from compactaudit.model import Audit, Options, Scope
 from compactaudit.render.phrases import counted
 
 
 def command(
     session: SessionArgument = None,
-    assignments: Annotated[
+    pairs: Annotated[
         list[str] | None,
         typer.Option("--set", metavar="ID=LABEL", help="Label one item. The label 'none' clears it. Repeatable."),
     ] = None,
@@ -62,16 +62,16 @@ def command(
 
     Example: compactaudit label --set k3f9a2bq=noise
     """
-    if sum([bool(assignments), sheet is not None, export is not None]) > 1:
+    if sum([bool(pairs), sheet is not None, export is not None]) > 1:
         raise CompactAuditError("--set, --import and --export do not combine. Pass one of them.")
     options = build_options(compaction, summary, repo, notes, scope)
     if export is not None:
         _export(session, export, force)
     elif sheet is not None:
         _import(session, options, sheet)
-    elif assignments:
-        verdicts = [parse_assignment(assignment) for assignment in assignments]
-        _store(verdicts, _audit(session, options), options)
+    elif pairs:
+        assignments = [parse_assignment(pair) for pair in pairs]
+        _store(assignments, _audit(session, options), options)
     else:
         from compactaudit.labelling.screen import require_terminal, run_screen
 
@@ -86,19 +86,19 @@ def _audit(session: str | Path | None, options: Options) -> list[Audit]:
     return audits
 
 
-def _store(verdicts: list[Verdict], audits: list[Audit], options: Options) -> None:
+def _store(assignments: list[Assignment], audits: list[Audit], options: Options) -> None:
     with Store() as store:
-        outcome = store_verdicts(verdicts, audits, store, options)
+        outcome = store_assignments(assignments, audits, store, options)
     warn(outcome.warnings)
     emit(f"{outcome.summary}\n")
 
 
 def _import(session: str | Path | None, options: Options, sheet: Path) -> None:
-    verdicts = read_verdicts(sheet)
-    if not verdicts:
+    assignments = read_assignments(sheet)
+    if not assignments:
         emit("Nothing changed: no row has a label or a comment.\n")
         return
-    named = sorted({verdict.session for verdict in verdicts if verdict.session})
+    named = sorted({assignment.session for assignment in assignments if assignment.session})
     if len(named) > 1:
         raise CompactAuditError(
             f"{sheet} has rows of {len(named)} sessions. Import one session's rows at a time. Nothing was changed."
@@ -109,16 +109,16 @@ def _import(session: str | Path | None, options: Options, sheet: Path) -> None:
             session = find_session(named[0])
         if session is None:
             raise CompactAuditError(f"{sheet} is about session {named[0]}, which was not found. Pass its transcript.")
-    numbers = {verdict.compaction for verdict in verdicts}
+    numbers = {assignment.compaction for assignment in assignments}
     if None in numbers and len(numbers) > 1:
-        origin = next(verdict.origin for verdict in verdicts if verdict.compaction is None)
+        origin = next(assignment.origin for assignment in assignments if assignment.compaction is None)
         raise CompactAuditError(f"{origin}: its compaction is empty (fill it in). Nothing was changed.")
     if None not in numbers and options.summary is None:
         session = find_session(session)
         wanted = [each.number for each in describe(session).compactions if each.number in numbers]
         options = replace(options, compaction=wanted[0] if len(wanted) == 1 else "all")
     audits = _audit(session, options)
-    _store(verdicts, audits, options)
+    _store(assignments, audits, options)
     if named and named[0] != audits[0].session.id:
         warn([f"{sheet} names session {named[0]}, and its labels went to session {audits[0].session.id}."])
 

@@ -11,8 +11,20 @@ from compactaudit.labelling.store import FORMAT, Record, Store
 from compactaudit.render.tables import csv_document
 
 COLUMNS = (
-    *("id", "compaction", "label", "comment", "kind", "text", "fate", "speaker", "quote", "added"),
-    *("session", "compacted_at", "compaction_key", "changed_at"),
+    "id",
+    "compaction",
+    "label",
+    "comment",
+    "kind",
+    "text",
+    "fate",
+    "speaker",
+    "quote",
+    "added",
+    "session",
+    "compacted_at",
+    "compaction_key",
+    "changed_at",
 )
 
 

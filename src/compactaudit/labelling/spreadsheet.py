@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from compactaudit.errors import CompactAuditError
-from compactaudit.labelling.verdicts import Verdict
+from compactaudit.labelling.assignments import Assignment
 from compactaudit.text.masking import clean
 from compactaudit.text.plain import one_line
 
@@ -17,7 +17,7 @@ _READ_COLUMNS = ("id", "label", "comment", "compaction", "session")
 _WHOLE_NUMBER = re.compile(r"0*([1-9][0-9]{0,8})(?:[.,]0*)?")
 
 
-def read_verdicts(path: Path) -> list[Verdict]:
+def read_assignments(path: Path) -> list[Assignment]:
     """The rows that have a label or a comment. Rows are numbered as a spreadsheet numbers them."""
     try:
         # The other columns are never read, so a byte that is not UTF-8 matters only in a comment.
@@ -28,7 +28,7 @@ def read_verdicts(path: Path) -> list[Verdict]:
     for name in _READ_COLUMNS:
         if header.count(name) > 1:
             raise _refusal(path.name, f"it has two columns named '{name}' (rename or delete one)")
-    verdicts = []
+    assignments = []
     for number, cells in rows:
         origin = f"{path.name} row {number}"
         if any(cells[len(header) :]):
@@ -36,8 +36,8 @@ def read_verdicts(path: Path) -> list[Verdict]:
         row = dict(zip(header, cells, strict=False))
         item_id, label, comment, compaction, session = (row.get(name, "") for name in _READ_COLUMNS)
         if (label or comment) and not _is_header(cells):
-            verdicts.append(Verdict(origin, item_id, label, comment, _number(compaction, origin), session))
-    return verdicts
+            assignments.append(Assignment(origin, item_id, label, comment, _number(compaction, origin), session))
+    return assignments
 
 
 def _table(text: str, path: Path) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from compactaudit.errors import CompactAuditError
 from compactaudit.model import Audit, Item, Label
@@ -61,9 +61,18 @@ class Subject(NamedTuple):
     def of(cls, audit: Audit, item: Item) -> Self:
         """An item of an audit."""
         compaction = audit.compaction
-        time = _timestamp(compaction.time, "seconds") if compaction.time else None
-        where = (compaction.key, item.id, clean(audit.session.id), compaction.number, time)
-        return cls(*where, item.kind.value, item.text, item.speaker.value, item.quote, item.fate.value)
+        return cls(
+            compaction_key=compaction.key,
+            id=item.id,
+            session=clean(audit.session.id),
+            compaction=compaction.number,
+            compacted_at=_timestamp(compaction.time, "seconds") if compaction.time else None,
+            kind=item.kind.value,
+            text=item.text,
+            speaker=item.speaker.value,
+            quote=item.quote,
+            fate=item.fate.value,
+        )
 
     @property
     def key(self) -> tuple[str, str]:
@@ -143,7 +152,7 @@ class Store:
             else:
                 query = f"{select} WHERE compaction_key = ? ORDER BY rowid"
                 rows = [row for key in dict.fromkeys(compaction_keys) for row in execute(query, (key,))]
-            return [Record(Subject(*row[:-4]), Label(row[-4]) if row[-4] else None, *row[-3:]) for row in rows]
+            return list(map(_record, rows))
 
     def revision(self) -> int | None:
         """A value that changes whenever another process changes the store."""
@@ -221,6 +230,11 @@ class Store:
         except (sqlite3.Error, OSError, ValueError) as error:
             cause = error.strerror if isinstance(error, OSError) else str(error)
             raise StoreError(f"Cannot {verb} labels: {cause}. {_way_out(error)} The store is {self.path}") from error
+
+
+def _record(row: tuple[Any, ...]) -> Record:
+    *subject, label, comment, added, changed_at = row
+    return Record(Subject(*subject), Label(label) if label else None, comment, added, changed_at)
 
 
 def _way_out(error: Exception) -> str:

@@ -15,7 +15,7 @@ from textual.widgets import Input, Static
 from compactaudit.errors import CompactAuditError
 from compactaudit.labelling.context import read_conversations
 from compactaudit.labelling.screen import frame
-from compactaudit.labelling.screen.detail import Detail, Dossier
+from compactaudit.labelling.screen.detail import Background, Detail
 from compactaudit.labelling.screen.lines import wrapped
 from compactaudit.labelling.screen.widgets import Pane, Reader
 from compactaudit.labelling.worklist import Filter, Worklist
@@ -53,8 +53,8 @@ class LabelApp(App[None]):
         super().__init__(ansi_color=True)
         self.worklist = worklist
         conversations = read_conversations(worklist.audits)
-        self._dossiers = {
-            audit.compaction.key: Dossier(audit, conversations[audit.compaction.key]) for audit in worklist.audits
+        self._backgrounds = {
+            audit.compaction.key: Background(audit, conversations[audit.compaction.key]) for audit in worklist.audits
         }
         self._mode = Mode.LIST
         self._turn = 0
@@ -307,7 +307,7 @@ class LabelApp(App[None]):
 
     def _detail(self) -> Detail | None:
         entry = self.worklist.current
-        return Detail(entry.item, self._dossiers[entry.audit.compaction.key], self._turn) if entry else None
+        return Detail(entry.item, self._backgrounds[entry.audit.compaction.key], self._turn) if entry else None
 
     def _draw_footer(self, width: int) -> list[Text]:
         status = (

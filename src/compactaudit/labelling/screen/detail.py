@@ -35,7 +35,7 @@ _CHANNEL_WORDS = {
 }
 
 
-class Dossier:
+class Background:
     """What is known about the items of one audit, beyond the items themselves."""
 
     def __init__(self, audit: Audit, conversation: Conversation) -> None:
@@ -46,9 +46,9 @@ class Dossier:
 class Detail:
     """One item, shown at one of its mentions."""
 
-    def __init__(self, item: Item, dossier: Dossier, turn: int = 0) -> None:
+    def __init__(self, item: Item, background: Background, turn: int = 0) -> None:
         """`turn` counts through the mentions, and starts again after the last."""
-        self._item, self._dossier, self._turn = item, dossier, turn
+        self._item, self._background, self._turn = item, background, turn
 
     @cached_property
     def suggestion(self) -> Suggestion | None:
@@ -73,14 +73,14 @@ class Detail:
     def in_full(self, width: int) -> list[Text]:
         """Everything known about the item, then the messages that mention it."""
         lines = [*self._headline(width, None), *self._verdict(width), Text()]
-        known = facts(self._item, self._dossier.audit.compaction)
-        for miss in self._dossier.neighbours.nearest(self._item):
+        known = facts(self._item, self._background.audit.compaction)
+        for miss in self._background.neighbours.nearest(self._item):
             known.append(
                 Fact("near miss", f"{miss.text}, in {cited(miss.evidence) if miss.evidence else 'the summary'}")
             )
         lines += _table([Fact("id", self._item.id), *known], width, None, _TERM_WIDTH + 2)
         for index, mention in enumerate(self._mentions(_MOST_IN_FULL)):
-            if index == 0 and (earlier := self._dossier.conversation.lead_up(mention)):
+            if index == 0 and (earlier := self._background.conversation.lead_up(mention)):
                 lines += [Text(), _speaker(earlier), *window(earlier.text, earlier.match, width, 12)]
             height = _MESSAGE_LINES_IN_FULL if index == 0 else 7
             lines += [Text(), _speaker(mention), *window(mention.text, mention.match, width, height)]
@@ -88,14 +88,14 @@ class Detail:
 
     def summary(self, width: int) -> list[Text]:
         """The whole summary, with whatever in it is nearest to the item highlighted."""
-        text = Haystack(self._dossier.audit.summary or "This compaction left no summary.")
-        misses = [miss.text for miss in self._dossier.neighbours.nearest(self._item) if miss.place == "summary"]
+        text = Haystack(self._background.audit.summary or "This compaction left no summary.")
+        misses = [miss.text for miss in self._background.neighbours.nearest(self._item) if miss.place == "summary"]
         nearest = misses[0] if misses else self._item.closest
         kept = locate(self._item, text) if self._item.fate is Fate.KEPT else None
         return wrapped(marked(text.text, kept or follow_words(nearest or "", text)), width)
 
     def _mentions(self, most: int) -> list[Mention]:
-        return list(islice(self._dossier.conversation.mentions(self._item), most))
+        return list(islice(self._background.conversation.mentions(self._item), most))
 
     def _headline(self, width: int, most: int | None) -> list[Text]:
         return wrapped(Text(" ".join(self._item.text.split()), "bold"), width, most)
@@ -121,7 +121,7 @@ class Detail:
         is_first = not mentions or self._turn % len(mentions) == 0
         reply = self._item.reply if is_first else None
         if reply is None and mentions:
-            reply = self._dossier.conversation.reply_to(mentions[self._turn % len(mentions)])
+            reply = self._background.conversation.reply_to(mentions[self._turn % len(mentions)])
         if reply is None:
             return []
         lead = Text.assemble(("user next", "bold green"), (f", line {reply.line}  ", "dim"))
@@ -139,7 +139,7 @@ class Detail:
         others = [line for line in item.lines if line != mention.line]
         also = Text(f"also {line_numbers(others, 1 if width < 60 else 5)}" if others else "said once", "dim")
         spare = height - 1 - len(window(mention.text, mention.match, width, min(height - 1, _LINES_OF_A_MENTION)))
-        earlier = self._dossier.conversation.lead_up(mention)
+        earlier = self._background.conversation.lead_up(mention)
         if earlier and spare > 2 and len(earlier.text) < 3 * width:
             mentions = [other for other in mentions if other.line != earlier.line]
         above, below = [], []
@@ -152,7 +152,7 @@ class Detail:
         return [*above, spread(_speaker(mention), also, width), *said, *reply, *below]
 
     def _facts(self, width: int, most: int) -> list[Text]:
-        item, compaction = self._item, self._dossier.audit.compaction
+        item, compaction = self._item, self._background.audit.compaction
         later = f"{written_later(item.later, compaction)}: {cited(item.later)}" if item.later else ""
         known = [
             Fact("comment", item.comment or ""),
@@ -168,7 +168,7 @@ class Detail:
     def _near_misses(self) -> list[Fact]:
         if self._item.fate is Fate.KEPT:
             return []
-        misses = self._dossier.neighbours.nearest(self._item)
+        misses = self._background.neighbours.nearest(self._item)
         return [Fact("near miss", "; ".join(f"{miss.text} ({miss.place})" for miss in misses))]
 
 

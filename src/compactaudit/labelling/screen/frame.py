@@ -72,7 +72,9 @@ _HELP = (
 def losses(tally: Tally) -> str:
     """What is gone for good, for each family that has something to label."""
     parts = [(family, part) for family in (Family.STATEMENT, Family.NAME) if (part := tally.only(family)).total]
-    return ", ".join(f"{gone_for_good(part)} {family}{'s' * (part.gone_for_good[1] != 1)}" for family, part in parts)
+    return ", ".join(
+        f"{gone_for_good(part)} {family}{'' if part.gone_for_good[1] == 1 else 's'}" for family, part in parts
+    )
 
 
 def progress(tally: Tally) -> str:

@@ -21,7 +21,7 @@ _FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@])")
 _MOST_PROBLEMS = 5
 
 
-class Verdict(NamedTuple):
+class Assignment(NamedTuple):
     """What a person wrote about one item, before it is checked. An empty label or comment changes nothing."""
 
     origin: str
@@ -35,39 +35,41 @@ class Verdict(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """What storing some verdicts did."""
+    """What storing some assignments did."""
 
     summary: str
     warnings: list[str]
 
 
-def parse_assignment(assignment: str) -> Verdict:
+def parse_assignment(text: str) -> Assignment:
     """Read `ID=LABEL`."""
-    item_id, _, label = (part.strip() for part in assignment.partition("="))
+    item_id, _, label = (part.strip() for part in text.partition("="))
     if not (item_id and label):
-        raise CompactAuditError(f"--set takes ID=LABEL, as in k3f9a2bq=noise, not '{assignment}'.")
-    return Verdict(f"--set {assignment}", item_id, label)
+        raise CompactAuditError(f"--set takes ID=LABEL, as in k3f9a2bq=noise, not '{text}'.")
+    return Assignment(f"--set {text}", item_id, label)
 
 
-def store_verdicts(verdicts: Sequence[Verdict], audits: Sequence[Audit], store: Store, options: Options) -> Outcome:
-    """Store every verdict, or raise an error that names the bad ones and store none."""
+def store_assignments(
+    assignments: Sequence[Assignment], audits: Sequence[Audit], store: Store, options: Options
+) -> Outcome:
+    """Store every assignment, or raise an error that names the bad ones and store none."""
     index: dict[str, list[tuple[Audit, Item]]] = {}
     for audit in audits:
         for item in audit.items:
             index.setdefault(item.id, []).append((audit, item))
     planned: dict[tuple[tuple[str, str], Field], tuple[Change, str]] = {}
     problems, warnings = [], []
-    for verdict in verdicts:
+    for assignment in assignments:
         try:
-            for audit, item in _targets(verdict, index.get(verdict.id.lower(), []), audits):
-                for change in _changes(verdict, audit, item):
-                    first, origin = planned.setdefault((change.subject.key, change.field), (change, verdict.origin))
+            for audit, item in _targets(assignment, index.get(assignment.id.lower(), []), audits):
+                for change in _changes(assignment, audit, item):
+                    first, origin = planned.setdefault((change.subject.key, change.field), (change, assignment.origin))
                     if first.value != change.value:
                         raise CompactAuditError(f"{item.id} has another {change.field} in {origin}")
                     if change.field is Field.LABEL and change.value and item.fate not in LABELLABLE:
                         warnings.append(_effect(item, Label(change.value), options))
         except CompactAuditError as problem:
-            problems.append((verdict.origin, str(problem)))
+            problems.append((assignment.origin, str(problem)))
     if problems:
         raise CompactAuditError(_refusal(problems))
     saved = store.save([change for change, _ in planned.values()])
@@ -87,34 +89,38 @@ def _effect(item: Item, label: Label, options: Options) -> str:
     return f"{item.id} is {FATE_WORDS[item.fate]}: its label is stored but not counted."
 
 
-def _targets(verdict: Verdict, found: list[tuple[Audit, Item]], audits: Sequence[Audit]) -> list[tuple[Audit, Item]]:
+def _targets(
+    assignment: Assignment, found: list[tuple[Audit, Item]], audits: Sequence[Audit]
+) -> list[tuple[Audit, Item]]:
     numbers = [audit.compaction.number for audit in audits]
-    if verdict.compaction not in (None, *numbers):
-        raise CompactAuditError(f"session {audits[0].session.id} has no compaction {verdict.compaction}")
-    if not verdict.id:
+    if assignment.compaction not in (None, *numbers):
+        raise CompactAuditError(f"session {audits[0].session.id} has no compaction {assignment.compaction}")
+    if not assignment.id:
         raise CompactAuditError("it has no id")
-    found = [(audit, item) for audit, item in found if verdict.compaction in (None, audit.compaction.number)]
+    found = [(audit, item) for audit, item in found if assignment.compaction in (None, audit.compaction.number)]
     if not found:
-        number = verdict.compaction or (numbers[0] if len(numbers) == 1 else None)
+        number = assignment.compaction or (numbers[0] if len(numbers) == 1 else None)
         where = f"compaction {number}" if number else "any compaction"
         raise CompactAuditError(
-            f"no item has the id '{_short(verdict.id)}' in {where} of "
+            f"no item has the id '{_short(assignment.id)}' in {where} of "
             f"session {audits[0].session.id} (pass the SESSION, --compaction and --scope that the id came from)"
         )
     return [(audit, item) for audit, item in found if item.fate in LABELLABLE] or found
 
 
-def _changes(verdict: Verdict, audit: Audit, item: Item) -> Iterator[Change]:
+def _changes(assignment: Assignment, audit: Audit, item: Item) -> Iterator[Change]:
     subject = Subject.of(audit, item)
-    if word := verdict.label.lower():
+    if word := assignment.label.lower():
         if word not in _LABEL_OF_WORD:
-            raise CompactAuditError(f"'{_short(verdict.label)}' is not a label (use {', '.join(Label)} or {NO_LABEL})")
+            raise CompactAuditError(
+                f"'{_short(assignment.label)}' is not a label (use {', '.join(Label)} or {NO_LABEL})"
+            )
         yield Change(subject, Field.LABEL, _LABEL_OF_WORD[word])
     # The report puts an apostrophe before what looks like a formula, and that is no part of the comment.
-    if verdict.comment and clean(verdict.comment) != csv_cell(item.comment):
-        if "\ufffd" in verdict.comment:
+    if assignment.comment and clean(assignment.comment) != csv_cell(item.comment):
+        if "\ufffd" in assignment.comment:
             raise CompactAuditError("its comment is not UTF-8 (save the sheet as 'CSV UTF-8')")
-        yield Change(subject, Field.COMMENT, _FORMULA_GUARD.sub("", verdict.comment))
+        yield Change(subject, Field.COMMENT, _FORMULA_GUARD.sub("", assignment.comment))
 
 
 def _refusal(problems: list[tuple[str, str]]) -> str:
