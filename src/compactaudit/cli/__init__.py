@@ -3,13 +3,14 @@
 import atexit
 import gc
 import io
+import sqlite3
 import sys
 from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from compactaudit.cli.terminal import say
+from compactaudit.cli.terminal import emit, say
 from compactaudit.errors import CompactAuditError
 from compactaudit.version import __version__
 
@@ -34,7 +35,7 @@ COMMANDS = (
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        print(f"compactaudit {__version__}")
+        emit(f"compactaudit {__version__}\n")
         raise typer.Exit
 
 
@@ -75,7 +76,11 @@ def main(arguments: list[str] | None = None) -> None:
     atexit.register(gc.freeze)
     try:
         build_app(arguments[0] if arguments else "")(arguments, prog_name="compactaudit")
-    except (CompactAuditError, OSError) as error:
+    except SystemExit as stop:
+        # Typer exits with 1 when the reader of its help has gone, and here 1 means a finding.
+        if not isinstance(stop.__context__, BrokenPipeError):
+            raise
+    except (CompactAuditError, OSError, sqlite3.Error) as error:
         say(f"error: {error}")
         sys.exit(2)
     except MemoryError:
