@@ -99,6 +99,7 @@ def _audit_twice(sandbox: Sandbox) -> None:
 def _retried_summary(sandbox: Sandbox) -> None:
     sandbox.model.summaries.appendleft(f"I cannot summarise this. The user said: {LOST_RULE}")
     _manual(sandbox)
+    expect("the number of summaries asked for", sum(each.asks_for_summary for each in sandbox.model.requests), 2)
 
 
 def _as_named_agent(sandbox: Sandbox) -> None:

@@ -64,6 +64,7 @@ def _answer(event: Event) -> Reply | None:
             state.close()
             sweep()
             _archive(event)
+            _forget_deleted_sessions()
         case EventName.CHECK:
             return _check()
     return None
@@ -76,6 +77,12 @@ def _archive(event: Event, every_session: bool = False) -> None:
     if archive.is_on():
         for warning in archive.keep_sessions(session_files() if every_session else [event.transcript]):
             log.record(Outcome.FAILED, event.session, warning)
+
+
+def _forget_deleted_sessions() -> None:
+    from compactaudit.search.cache import forget_deleted
+
+    forget_deleted()
 
 
 def _check() -> Reply:

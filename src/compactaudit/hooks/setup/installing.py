@@ -34,9 +34,8 @@ def install(target: Target, with_archive: bool, progress: Progress) -> Iterator[
         empty_parts=earlier.empty_parts if earlier else settings.empty_parts(),
         made_folders=earlier.made_folders if earlier else [str(each) for each in target.folders if not each.exists()],
     )
-    done = _install_hooks(settings, receipt)
+    yield _install_hooks(settings, receipt)
     write_receipts(receipts | {str(target.settings): receipt})
-    yield done
     yield _install_skill(target)
     if with_archive:
         archive.switch_on()
