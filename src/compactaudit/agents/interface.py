@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from compactaudit.agents.lines import Lines
 from compactaudit.conversation.activity import Activity
@@ -59,3 +59,28 @@ class Agent(Protocol):
 
     def other_files(self, prefix: str) -> list[Path]:
         """The sessions that are found only when asked for by the start of their id, such as a subagent's."""
+
+
+class Status(NamedTuple):
+    """What is known of a session without reading it."""
+
+    modified: float
+    """In seconds since 1970."""
+    stamp: str
+    """Changes whenever the session does."""
+
+
+class Database(Protocol):
+    """An agent that keeps many sessions in one file. Each is named `<file>/<id>`."""
+
+    def is_database(self, head: bytes) -> bool:
+        """Whether a file that starts with these bytes is a database."""
+
+    def sessions_in(self, file: Path, folder: Path | None = None) -> list[Path]:
+        """A database's main sessions: those of the project that `folder` is in, or all."""
+
+    def status(self, session: Path) -> Status | None:
+        """When a session last changed, or `None` if it is not there."""
+
+    def size_of(self, session: Path) -> int:
+        """Roughly how many bytes a session takes."""

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from compactaudit.system.checkouts import Checkout, find_checkout
@@ -21,6 +21,14 @@ def within_project(folder: Path, launched: Iterable[str]) -> set[str]:
         above = [_comparable(each) for each in (folder, *folder.parents) if each == folder or each != Path.home()]
         roots = [next((each for each in above if each in comparable.values()), above[0])]
     return {each for each, project in comparable.items() if _belongs(project, roots, has_git=bool(checkout))}
+
+
+def sessions_within(folder: Path | None, launched: Mapping[Path, str]) -> list[Path]:
+    """Of sessions and their launch folders, those of the project that `folder` is in. Without a folder, all."""
+    if folder is None or not launched:
+        return list(launched)
+    inside = within_project(folder, launched.values())
+    return [session for session, project in launched.items() if project in inside]
 
 
 def _comparable(folder: str | Path) -> str:

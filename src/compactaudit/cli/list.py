@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from compactaudit.agents.sessions import list_sessions
-from compactaudit.cli.terminal import emit
+from compactaudit.cli.terminal import emit, warn
 from compactaudit.render.sessions import render_sessions
 
 
@@ -17,4 +17,7 @@ def command(
 
     Example: compactaudit list --all-projects
     """
-    emit(render_sessions(list(list_sessions(None if all_projects else Path.cwd())), all_projects))
+    complaints: list[str] = []
+    sessions = list(list_sessions(None if all_projects else Path.cwd(), complaints.append))
+    warn(complaints)
+    emit(render_sessions(sessions, all_projects))

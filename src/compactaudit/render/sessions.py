@@ -10,7 +10,7 @@ _SHORTEST_ID = 8
 
 
 def render_sessions(sessions: Sequence[Session], all_projects: bool) -> Document:
-    """Each session's id and title, with a line for each compaction. `all_projects` adds the projects' folders."""
+    """Each session's id, agent and title, and a line for each compaction. `all_projects` adds the projects' folders."""
 
     def fill(page: Page) -> None:
         ids = short_ids([session.id for session in sessions])
@@ -18,8 +18,9 @@ def render_sessions(sessions: Sequence[Session], all_projects: bool) -> Document
         total = counted(sum(len(session.compactions) for session in compacted), "compaction")
         page.write((f"{counted(len(sessions), 'session')}, {len(compacted):,} compacted, {total}", "bold"))
         for session in sessions:
+            title: Span = session.title or ("(no title)", "dim")
             page.gap()
-            page.write((f"{ids[session.id]} ", "bold"), session.title or ("(no title)", "dim"), most=2)
+            page.write((f"{ids[session.id]} ", "bold"), (f"{session.agent}  ", "dim"), title, most=2)
             if all_projects and session.project:
                 page.write((session.project, "dim"), indent=2)
             if session.compactions:

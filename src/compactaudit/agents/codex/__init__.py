@@ -1,0 +1,1 @@
+"""Reads the rollout files of Codex."""

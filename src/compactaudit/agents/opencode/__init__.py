@@ -1,0 +1,1 @@
+"""Reads the sessions of OpenCode, from its database or from an export."""
