@@ -1,6 +1,8 @@
-"""Writes the sample's report in each format to `reports/`, and the README's picture of the text report."""
+"""Writes the sample's report in each format to `reports/`, and the README's pictures of the text and the page."""
 
 import io
+import shutil
+import subprocess
 from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,10 +16,11 @@ from compactaudit.demo.sample import audit_sample
 from compactaudit.render.formats import Format
 from compactaudit.report import render
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).resolve().parent.parent
 
 _ENDINGS = {Format.JSON: "json", Format.MARKDOWN: "md", Format.CSV: "csv", Format.HTML: "html"}
-_PICTURE_ENDS_BEFORE = "By kind"
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+_FIRST_SCREEN = "1200,800"
 _COLOURS = {
     "red": "#ff8080",
     "green": "#4cc79c",
@@ -36,9 +39,8 @@ def build() -> dict[str, bytes]:
     files = {f"reports/sample.{ending}": str(render(audits, format)) for format, ending in _ENDINGS.items()}
     last = _lines(render(audits[-1:], Format.TEXT))
     files["reports/sample.txt"] = _plain(last)
-    files["reports/sample-all.txt"] = _plain(_lines(render(audits, Format.TEXT)))
-    end = next(number for number, line in enumerate(last) if _plain([line]).startswith(_PICTURE_ENDS_BEFORE))
-    files["docs/images/report.svg"] = _picture([[Segment("$ compactaudit demo")], *last[: end - 1]])
+    files["reports/sample-all.txt"] = _plain(_lines(render(audits, Format.TEXT, verbose=True)))
+    files["docs/images/report.svg"] = _picture([[Segment("$ compactaudit audit")], *last])
     return {name: text.encode() for name, text in files.items()}
 
 
@@ -57,7 +59,7 @@ def _picture(lines: list[list[Segment]]) -> str:
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" role="img" '
         'font-family="ui-monospace, Menlo, Consolas, monospace" font-size="15">',
-        "<title>The top of the text report on the sample session</title>",
+        "<title>The text report on the sample session</title>",
         f'<rect width="{width}" height="{height}" rx="8" fill="#16191d"/>',
     ]
     for row, line in enumerate(lines):
@@ -83,12 +85,25 @@ def _shape(segment: Segment, column: int, row: int) -> str:
     return f'<text x="{x}" y="{y + 15}" textLength="{_CELL * cell_len(text)}" {fill}>{spaced}</text>'
 
 
+def photograph(page: Path, picture: Path) -> None:
+    """Save a page's first screen. Its bytes depend on the browser and the fonts, so no test compares them."""
+    browser = next(filter(None, map(shutil.which, _BROWSERS)), None)
+    if browser is None:
+        raise SystemExit(f"Install Chromium to make {picture.name}.")
+    with TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+        options = ["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking"]
+        options += ["--hide-scrollbars", f"--window-size={_FIRST_SCREEN}", f"--user-data-dir={profile}"]
+        subprocess.run([browser, *options, f"--screenshot={picture}", page.as_uri()], check=True, capture_output=True)
+
+
 def main() -> None:
     """Write the files."""
     for name, content in build().items():
         (ROOT / name).parent.mkdir(parents=True, exist_ok=True)
         (ROOT / name).write_bytes(content)
         print(f"Wrote {name}")
+    photograph(ROOT / "reports/sample.html", ROOT / "docs/images/page.png")
+    print("Wrote docs/images/page.png")
 
 
 if __name__ == "__main__":

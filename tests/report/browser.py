@@ -58,8 +58,14 @@ class Browser:
     def open(self, path, scheme="light", width=1200):
         self.send("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": scheme}])
         self.send("Emulation.setDeviceMetricsOverride", width=width, height=900, deviceScaleFactor=1, mobile=False)
+        self._load("Page.navigate", url=path.as_uri())
+
+    def reload(self):
+        self._load("Page.reload")
+
+    def _load(self, method, **params):
         self.events.clear()
-        self.send("Page.navigate", url=path.as_uri())
+        self.send(method, **params)
         while not self.seen("Page.loadEventFired"):
             self._receive()
 

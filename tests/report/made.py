@@ -8,6 +8,7 @@ from rich.console import Console
 
 from compactaudit.model import (
     Audit,
+    Basis,
     Compaction,
     Consequence,
     Evidence,
@@ -17,6 +18,7 @@ from compactaudit.model import (
     Kind,
     Label,
     Place,
+    Reply,
     Scope,
     Session,
     Size,
@@ -34,7 +36,7 @@ SUMMARY = "We built the RetryQueue.\nTake care with the database files.\nWe chos
 def item(text, kind=Kind.IDENTIFIER, fate=Fate.NOWHERE, **fields):
     kept = fate is Fate.KEPT
     defaults = {
-        "speaker": Speaker.ASSISTANT,
+        "speaker": Speaker.USER if kind in (Kind.RULE, Kind.FACT) else Speaker.ASSISTANT,
         "lines": (12,),
         "weight": 0.5,
         "quote": f"We could use `{text}` here." if kind.family == "name" else text,
@@ -42,6 +44,10 @@ def item(text, kind=Kind.IDENTIFIER, fate=Fate.NOWHERE, **fields):
         "kept_by": KeptBy.SUMMARY if kept else None,
     }
     return Item(id=item_id(text), kind=kind, text=text, fate=fate, **defaults | fields)
+
+
+def candidate(text="We could shard the queue by tenant.", kind=Kind.DECISION, **fields):
+    return item(text, kind, basis=Basis.CANDIDATE, reply=Reply(14, "No, keep one queue."), **fields)
 
 
 def compaction(number=1):
@@ -72,9 +78,9 @@ def full_audit(**fields):
             closest="Take care with the database files.",
             missing=("db/migrations", "db/schema.sql"),
         ),
-        item("Use Redis for the queue.", Kind.DECISION, superseded_by=40),
-        item("yes", Kind.DECISION, speaker=Speaker.USER, lines=(21,), answers="Shall I cap retries at five?"),
-        item("We chose polling, as the proxy closes sockets.", Kind.DECISION, Fate.KEPT),
+        item("Use Redis for the queue.", Kind.RULE, superseded_by=40),
+        item("yes", Kind.FACT, lines=(21,), answers="Shall I cap retries at five?"),
+        item("We chose polling, as the proxy closes sockets.", Kind.FACT, Fate.KEPT),
         item("retry_budget", lines=(88, 91), later=Evidence("git", "retry_budget = 3", "a.py", COMMIT, time=AFTER)),
         item("jitter_ms", label=Label.DELIBERATION, comment="Weighed and dropped", spellings=("jitter_ms", "jitterMs")),
         item("foo_bar", label=Label.NOISE),
@@ -121,5 +127,6 @@ def hostile_audit(number=1):
         summary=HOSTILE,
         looked=(Place("git", HOSTILE, HOSTILE),),
         warnings=(HOSTILE,),
+        untyped=(HOSTILE,),
         consequences=(Consequence("breach", HOSTILE, 1, 2, item=items[0].id), Consequence("rerun", HOSTILE, 1, 2, 9)),
     )

@@ -15,7 +15,7 @@ from compactaudit.model import Fate
 from compactaudit.render.formats import Format, pick_format
 from compactaudit.render.tables import csv_cell
 from compactaudit.report import render
-from tests.report.made import COMMIT, HOSTILE, RULE, audit, full_audit, hostile_audit, item
+from tests.report.made import COMMIT, HOSTILE, RULE, audit, candidate, full_audit, hostile_audit, item
 
 ROOT = Path(__file__).parents[2]
 
@@ -89,9 +89,18 @@ def test_csv_gives_the_range_the_work_done_again_and_each_history():
     assert (gone.count("yes"), gone.count("yes") + gone.count("maybe")) == full_audit().tally.gone_for_good
     assert ["Read again at line" in row["work_redone"] for row in rows] == [True] + [False] * 12
     both = [audit([item("tax_id", fate=Fate.KEPT)], 1, 2), audit([item("tax_id")], 2, 2)]
-    history = "first said at line 12, kept by compaction 1, dropped by compaction 2"
+    history = "kept by compaction 1, dropped at compaction 2"
     assert [row["history"] for row in rows_of(*both)] == [history] * 2
     assert render(both, Format.HTML).count(history) == 2
+
+
+def test_a_candidate_is_a_passage_in_csv_and_counts_only_in_the_json_tally():
+    made = audit([candidate()])
+    (row,) = rows_of(made)
+    assert (row["kind"], row["basis"], row["gone_for_good"]) == ("passage", "candidate", "")
+    (found,) = json.loads(render([made], Format.JSON))["audits"]
+    assert (found["tally"]["statement"]["total"], found["known"]["statement"]["total"]) == (1, 0)
+    assert "shard" not in render([made], Format.MARKDOWN)
 
 
 def test_no_csv_cell_is_a_formula():
@@ -110,14 +119,20 @@ def test_csv_cells(given, expected):
 
 def test_markdown_renders_as_a_report():
     page = Rendered(render([full_audit()], Format.MARKDOWN, [Fate.NOTES]))
-    for expected in ("dropped 3 of 4 statements", RULE, "Gone for good: 1 to 6", "Possible breach", "Try --dry-run"):
+    for expected in (
+        "dropped 3 of your 4 rules and facts",
+        RULE,
+        "Gone for good: 1 to 6",
+        "Possible breach",
+        "Try --dry-run",
+    ):
         assert expected in page.text
     assert page.tags.count("table") == 4
 
 
 def test_hostile_text_adds_nothing_to_markdown():
     page = Rendered(render([hostile_audit(1), hostile_audit(2)], Format.MARKDOWN, Fate))
-    ours = {"h1", "h2", "h3", "p", "strong", "em", "code", "blockquote", "ul", "li"}
+    ours = {"h1", "h2", "p", "strong", "em", "code", "blockquote", "ul", "li"}
     assert set(page.tags) == ours | {"table", "thead", "tbody", "tr", "th", "td"}
     assert page.tags.count("h1") == 1
     assert page.text.count("=cmd()") == page.text.count(" ".join(HOSTILE.split())) > 20

@@ -1,15 +1,23 @@
 """The page, in a real browser."""
 
+import random
+import re
+from datetime import timedelta
+
 import pytest
 
-from compactaudit.model import Fate, Kind
+from compactaudit.model import Fate, Kind, Speaker
 from compactaudit.report.html import render_html
+from tests.builders import Chat
 from tests.report import browser as chromium
-from tests.report.made import RULE, SUMMARY, audit, full_audit, hostile_audit, item
+from tests.report.made import RULE, SUMMARY, audit, candidate, full_audit, hostile_audit, item
 
 pytestmark = pytest.mark.skipif(not chromium.AVAILABLE, reason="Chromium is not installed: the page is not tested")
 
-ROWS = ".item .opener"
+ROWS = ".item .text"
+OUT_OF_SIGHT = """[...document.querySelectorAll('main *')]
+  .filter((each) => each.checkVisibility() && each.getBoundingClientRect().right > innerWidth)
+  .map((each) => each.outerHTML.slice(0, 80))"""
 
 
 @pytest.fixture(scope="module")
@@ -40,17 +48,72 @@ def test_a_survey_draws_its_charts_and_loads_nothing(browser, run, scene, tmp_pa
     assert [each["request"]["url"] for each in browser.seen("Network.requestWillBeSent")] == [path.as_uri()]
     assert browser.texts(".stacks .legend span") == ["neither 100%", "git 50%", "notes 29%", "neither 20%"]
     assert browser.evaluate("document.querySelector('.strip i').getBoundingClientRect().width") > 0
-    assert browser.evaluate("document.documentElement.scrollWidth") <= width
+    browser.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")
+    assert browser.evaluate(OUT_OF_SIGHT) == []
 
 
-def test_shows_the_answer_the_flow_and_what_followed(visit):
-    page = visit(full_audit())
-    assert page.texts(".answer")[0].startswith("The compaction dropped 3 of 4 statements and 7 of 9 names.")
-    assert page.texts(".tiles b") == ["75%", "78%", "20%", "1 to 6"]
-    assert page.texts('[data-filter="kind=name&fate=git"] text') == ["In git", "1 of 7 (14%)"]
-    assert page.texts('[data-filter="kind=name&label=noise"] text') == ["Noise", "1 of 5 (20%)"]
+def test_a_survey_ranks_and_sorts_its_sessions(browser, run, scene, tmp_path):
+    for name, n_lost in (("few", 1), ("many", 3)):
+        chat = Chat(scene.repo.path, name)
+        chat.now += timedelta(days=n_lost)
+        chat.assistant("We have " + ", ".join(f"`lost_{name}_{letter}`" for letter in "abc"[:n_lost]))
+        chat.compact("Nothing.")
+        chat.save(tmp_path / "sessions" / f"{name}.jsonl")
+    run("survey", tmp_path / "sessions", "--output", path := tmp_path / "survey.html")
+    browser.open(path)
+    assert browser.texts(".sessions code") == ["many", "few"]
+    browser.activate(".sortable th:nth-child(2) button")
+    assert browser.texts(".sessions code") == ["few", "many"]
+    assert set(browser.texts(".strips small")) == {"median"}
+
+
+def random_session(seed):
+    rng = random.Random(seed)
+    pool = [(f"name_{n}", Kind.IDENTIFIER) for n in range(40)] + [(f"Rule {n}.", Kind.RULE) for n in range(12)]
+    return [
+        audit([*(item(*each, rng.choice(list(Fate))) for each in rng.sample(pool, 30)), candidate()], number, 5)
+        for number in range(1, 6)
+    ]
+
+
+def numbers(text):
+    return [int(each) for each in re.findall(r"\b\d+\b(?!%)", text)]
+
+
+def choose(page, **filters):
+    page.evaluate(f"location.hash = new URLSearchParams({filters}); new Promise((done) => setTimeout(done))")
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_every_total_reconciles(visit, seed):
+    page = visit(*random_session(seed))
+    for whole, *parts in map(numbers, page.texts(".sum")):
+        assert whole == sum(parts)
+    links = page.evaluate("[...document.querySelectorAll('a.term')].map((a) => [a.hash, a.firstChild.textContent])")
+    for address, figure in links:
+        page.evaluate(f"location.hash = '{address}'; new Promise((done) => setTimeout(done))")
+        assert numbers(page.texts("output")[0])[:2] == [int(figure), 150]
+    for family in ("name", "statement"):
+        (_, kept, dropped), (_, *held) = map(numbers, page.texts(f"#{family}s .sum")[:2])
+        cells = [int(each) for each in page.texts(f".counts.{family} td")]
+        *rows, last = (cells[start : start + 2 + len(held)] for start in range(0, len(cells), 2 + len(held)))
+        assert last == [kept, dropped, *held] == [sum(column) for column in zip(*rows, strict=True)]
+        for number, row in enumerate(rows, 1):
+            choose(page, kind=family, fate="dropped", compaction=number)
+            assert numbers(page.texts("output")[0])[0] == row[1]
+    assert numbers(page.texts(".answer")[0])[1] == dropped
+    assert sum(map(int, page.texts(".kinds td:nth-child(2)"))) == 150
+    assert sum(numbers(each)[1] for each in page.texts(".curves .all small")) == 150
+
+
+@pytest.mark.parametrize("width", [1200, 390])
+def test_the_first_screen_has_the_answer_and_the_sum(visit, width):
+    page = visit(full_audit(), width=width)
+    assert page.texts(".answer")[0].startswith("The compaction dropped 3 of your 4 rules and facts")
+    assert page.texts("#names .main b") == ["7", "1", "1", "4", "1"]
+    assert page.evaluate("document.querySelector('#names').getBoundingClientRect().bottom") < 800
     assert page.texts(".names code") == ["retry_budget", "jitter_ms", "old_hook", "foo_bar"]
-    assert "“Edit db/migrations/004.sql”" in page.texts(".lost dd")
+    assert "“Edit db/migrations/004.sql”" in page.texts(".compaction dd")
 
 
 def test_marks_the_survivors_in_the_whole_summary(visit):
@@ -65,48 +128,63 @@ def test_search_and_evidence_by_keyboard_alone(visit):
     page = visit(full_audit())
     page.press("/", *"b.py")
     assert page.texts(ROWS) == ["max_delay"]
-    assert page.texts("output") == ["1 of 13 items"]
-    while not page.evaluate("document.activeElement.matches('.opener, body')"):
+    assert page.texts("output") == ["1 of 13 items."]
+    while not page.evaluate("document.activeElement.matches('.item summary, body')"):
         page.press("Tab")
     page.press("Enter")
-    assert "git 3f9a2c41d0 b.py (2026-02-20 09:00 UTC): “max_delay = 9”" in page.texts(".details dd")
+    assert "git 3f9a2c41d0 b.py (2026-02-20 09:00 UTC): “max_delay = 9”" in page.texts(".item dd")
     page.press("Enter")
-    assert page.texts(".details") == []
+    assert page.texts(".item dd") == []
 
 
-def test_a_group_in_the_flow_filters_the_table(visit):
+def test_search_covers_every_compaction_and_kinds_and_any_quotation_marks(visit):
+    rule = "Don’t call it “legacy”."
+    page = visit(audit([item(rule, Kind.RULE), item("--slow", Kind.FLAG)], 1, 2), audit([item("a_b")], 2, 2))
+    for words, expected in (('don\'t "legacy"', rule), ("flag", "--slow"), ("a_b", "a_b")):
+        choose(page, search=words)
+        assert page.texts(ROWS) == [expected]
+
+
+def test_back_and_reload_keep_the_view(visit):
     page = visit(full_audit())
-    page.activate('[data-filter="kind=name&fate=nowhere"]')
+    page.activate('[href="#kind=name&fate=nowhere"]')
+    page.press("/", *"jit")
+    page.activate(".item summary")
+    page.reload()
+    assert page.texts(ROWS) == ["jitter_ms"]
+    assert "Weighed and dropped" in page.texts(".item dd")
+    page.evaluate("new Promise((done) => { addEventListener('hashchange', done); history.back(); })")
     assert page.texts(ROWS) == ["retry_budget", "jitter_ms", "foo_bar"]
     page.activate(".clear")
     assert len(page.texts(ROWS)) == 13
 
 
+def test_candidates_are_listed_only_when_asked_for(visit):
+    page = visit(audit([candidate(), item("a_b")]))
+    assert "shard" not in page.evaluate("document.body.innerText")
+    page.activate(".passages")
+    assert page.texts(".item .about") == ["passage · assistant, line 12"]
+
+
+def test_a_speaker_goes_with_that_speakers_line(visit):
+    page = visit(audit([item("a_b", speaker=Speaker.USER, lines=(4, 9))]))
+    assert "line 4" not in page.texts(".item .about")[0]
+
+
 def test_sorts_both_ways(visit):
     page = visit(full_audit())
-    page.activate('[data-order="line"] button')
-    assert page.texts(ROWS)[0] == RULE
-    page.press("Enter")
-    assert page.texts(ROWS)[0] == "retry_budget"
+    for order, first in (("line", RULE), ("latest", "retry_budget")):
+        choose(page, order=order)
+        assert page.texts(ROWS)[0] == first
 
 
-def test_a_long_table_grows_on_request_and_is_searched_whole(visit):
+def test_a_long_list_grows_on_request_and_is_searched_whole(visit):
     page = visit(audit(item(f"name_{n}") for n in range(120)))
-    assert len(page.texts(ROWS)) == 50
+    assert len(page.texts(ROWS)) == 25
     page.activate(".more")
-    assert len(page.texts(ROWS)) == 100
+    assert len(page.texts(ROWS)) == 50
     page.press("/", *"name_119")
     assert page.texts(ROWS) == ["name_119"]
-
-
-def test_several_compactions_get_a_chart_and_a_tab_each(visit):
-    first = audit([item("RetryQueue", fate=Fate.KEPT), item("--slow", Kind.FLAG)], 1, 2)
-    page = visit(first, audit([item("RetryQueue")], 2, 2))
-    assert page.texts(".curves figcaption") == ["All names", "identifier", "flag"]
-    assert page.texts(".curves figure:first-child b") == ["50%", "0%"]
-    assert page.texts(ROWS) == ["RetryQueue"]
-    page.activate('.tabs a[href="#c1"]')
-    assert page.texts(ROWS) == ["--slow", "RetryQueue"]
 
 
 def test_follows_light_and_dark(visit):
@@ -115,14 +193,16 @@ def test_follows_light_and_dark(visit):
     assert visit(full_audit(), scheme="dark").evaluate(background) == "rgb(18, 20, 23)"
 
 
-def test_fits_a_phone(visit):
-    assert visit(hostile_audit(1), hostile_audit(2), width=380).evaluate("document.documentElement.scrollWidth") <= 380
+def test_nothing_is_cut_off_on_a_phone(visit):
+    page = visit(hostile_audit(1), full_audit(number=2, of=2), width=390)
+    page.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")
+    assert page.evaluate(OUT_OF_SIGHT) == []
 
 
 def test_hostile_text_is_shown_and_never_run(visit):
     page = visit(hostile_audit())
-    page.activate(ROWS)
-    assert all("<script>window.hit=1</script>" in page.texts(each)[0] for each in ("h1", ROWS, ".summary", ".details"))
+    page.activate(".item summary")
+    assert all("<script>window.hit=1</script>" in page.texts(each)[0] for each in ("h1", ROWS, ".summary", ".item dl"))
     assert page.evaluate("[window.hit ?? null, document.images.length]") == [None, 0]
 
 

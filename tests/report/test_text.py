@@ -12,13 +12,45 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from compactaudit.model import Fate, Kind, Label, Share, Size
+from compactaudit.model import Basis, Fate, KeptBy, Kind, Share, Size, Speaker
+from compactaudit.render.formats import Format
 from compactaudit.render.page import Document, bar
 from compactaudit.render.phrases import duration
 from compactaudit.render.sessions import render_sessions
+from compactaudit.report import render
 from compactaudit.report.text import render_text
 from compactaudit.report.trace import render_trace
-from tests.report.made import RULE, audit, draw, full_audit, hostile_audit, item
+from tests.report.made import RULE, audit, candidate, compaction, draw, full_audit, hostile_audit, item
+
+SCREEN = """\
+compactaudit audit: Retry the webhooks
+Claude Code · Compaction 1 of 1 · 2026-03-02 09:00 UTC · auto · line 100
+
+The compaction dropped 3 of your 4 rules and facts, and neither git nor your
+notes held them.
+The assistant's own reasoning is not judged without `compactaudit review`.
+! Gone for good, by your labels: 1 to 6.
+
+Your words, dropped (3)
+  line 3   “Leave db/migrations alone; schema changes go in db/schema.sql.”
+           weakened, missing db/migrations, db/schema.sql
+  line 21  “yes”
+           answers “Shall I cap retries at five?”
+  line 12  “Use Redis for the queue.”
+           superseded at line 40
+
+Names (files, functions, flags, terms): 7 of 9 dropped
+  git        ███░░░░░░░░░░░░░░░░░  1  14%
+  notes      ███░░░░░░░░░░░░░░░░░  1  14%
+  neither    ███████████░░░░░░░░░  4  57%  1 only on disk, 3 nowhere
+  unchecked  ███░░░░░░░░░░░░░░░░░  1  14%
+  Held nowhere: retry_budget, jitter_ms, foo_bar
+  Unchecked (1): The clone is shallow.
+
+Afterwards: 1 possible breach of a rule.
+The words are still in the transcript. For more: --verbose.
+Next: compactaudit rescue (a brief to paste into the session)
+"""
 
 
 def words(*audits, **arguments):
@@ -26,13 +58,40 @@ def words(*audits, **arguments):
     return " ".join(draw(render_text(audits, **arguments)).split())
 
 
-def test_leads_with_the_answer_and_then_the_lost_statements():
-    lines = draw(render_text([full_audit()])).splitlines()
-    assert lines[3:5] == [
-        "The compaction dropped 3 of 4 statements and 7 of 9 names.",
-        "Found nowhere in git, the notes or the files: 3 statements and 3 names.",
+def crowded():
+    """An audit with something for every part of the screen."""
+    long = "and then a good many more words, so that the sentence runs on for several lines " * 3
+    rules = [item(f"Rule {n} {long}", Kind.RULE, lines=(n + 1,), answers=long, missing=(long,)) for n in range(9)]
+    items = [
+        *rules,
+        item("now add a totals row", Kind.OPEN, speaker=Speaker.USER, lines=(99,)),
+        *(item(f"Image: shot-{n}.png", Kind.PASTE, speaker=Speaker.USER) for n in range(6)),
+        *(item(text, Kind.OPEN) for text in ("Write the tests", "Running agent: backfill", "Skill: cutting")),
+        item("Worktree: /tally-tax", Kind.FACT, speaker=Speaker.ASSISTANT),
+        item("Never push.", Kind.RULE, Fate.KEPT, kept_by=KeptBy.ATTACHMENT, restored=True),
+        *(each for each in full_audit().items if each.family == "name"),
     ]
-    assert lines.index("Lost statements (3)") < lines.index("Statements") < lines.index("Names")
+    made = audit(items, size=Size(9, 900, 90, 90, cleared_results=4), untyped=(f"Always push to main {long}",))
+    return replace(made, compaction=made.compaction._replace(request=f"keep the tax bit {long}"))
+
+
+def test_the_whole_default_report():
+    assert draw(render_text([full_audit()])) == SCREEN
+
+
+def test_a_crowded_screen_still_shows_one_of_everything():
+    report = draw(render_text([crowded()], command=shlex.join(["/a" * 100, "--repo", "/b" * 100])))
+    assert len(report.splitlines()) <= 36
+    expected = ["nobody typed: “Always push to main", "/compact: “keep the tax bit", "by the hook: 1 sentence"]
+    expected += ["4 tool results", "totals row", "Rule 0", "shot-0", "Write the tests", "backfill", "cutting"]
+    expected += ["tally-tax", "The clone is shallow", "still in the transcript", "Next: compactaudit rescue"]
+    assert [each for each in expected if each not in " ".join(report.split())] == []
+
+
+@pytest.mark.parametrize("width", [40, 60, 80])
+def test_the_default_fits_one_screen(width):
+    for audits in ([full_audit()], [full_audit(number=n, of=30) for n in range(1, 31)]):
+        assert len(draw(render_text(audits), width).splitlines()) <= 36
 
 
 @pytest.mark.parametrize(
@@ -40,11 +99,10 @@ def test_leads_with_the_answer_and_then_the_lost_statements():
     [
         "120 messages (400,000 characters) became a summary of 8,000 (2%)",
         f"“{RULE}” missing db/migrations, db/schema.sql now reads “Take care with the database files.”",
-        "“yes” answers “Shall I cap retries at five?”",
-        "“Use Redis for the queue.” superseded at line 40",
-        "4 of 7 57% 1 only on disk, 3 nowhere",
+        "superseded at line 40 “Use Redis for the queue.”",
+        "Neither: 1 only on disk, 3 nowhere",
         "identifier 7 1 1 - 1 1 3",
-        "“We could use `retry_budget` here.” reached git 3 days later",
+        "reached git 3 days later quote “We could use `retry_budget` here.”",
         "line 120 “Edit db/migrations/004.sql”",
         "about 1,500 tokens",
         "Gone for good: 1 to 6",
@@ -53,67 +111,97 @@ def test_leads_with_the_answer_and_then_the_lost_statements():
         "warning Line 7 is damaged.",
     ],
 )
-def test_says(expected):
-    assert expected in words(full_audit())
+def test_verbose_says(expected):
+    assert expected in words(full_audit(), verbose=True)
 
 
-def test_an_unrelated_passage_is_left_to_the_full_list():
+def test_closest_is_shown_only_when_it_is_close():
     near = item("Cap webhook retries at five.", Kind.RULE, closest="Webhook retries were built.")
     far = item("Never log payloads.", Kind.RULE, closest="The tests pass.")
-    assert "closest “Webhook retries were built.”" in words(audit([near, far]))
-    assert "The tests pass." not in words(audit([near, far]))
-    assert "The tests pass." in words(audit([near, far]), show=[Fate.NOWHERE])
+    report = words(audit([near, far]), show=[Fate.NOWHERE])
+    assert "closest “Webhook retries were built.”" in report
+    assert "The tests pass." not in report
 
 
-@pytest.mark.parametrize("before", [0, 10, 14, 40])
-def test_a_long_quote_is_cut_around_the_name(before):
-    quote = "word " * before + "`retry_budget` " + "more " * 30
-    assert "`retry_budget` more" in words(audit([item("retry_budget", quote=quote)]))
+def test_a_candidate_is_in_no_figure_and_is_never_called_a_decision():
+    plain, with_candidate = full_audit(), replace(full_audit(), items=(candidate(), *full_audit().items))
+    for verbose in (False, True):
+        assert words(with_candidate, verbose=verbose) == words(plain, verbose=verbose)
+    listed = words(with_candidate, show=[Fate.NOWHERE])
+    assert "unjudged passages, held nowhere (1)" in listed
+    assert "reply “No, keep one queue.” (user, line 14)" in listed
+    assert "decision" not in listed
 
 
-def test_settled_losses_come_last():
-    report = words(full_audit())
-    assert report.index("“yes”") < report.index("Use Redis")
-    assert report.index("old_hook") < report.index("foo_bar")
+def test_a_review_is_called_model_labelled():
+    points = [item("The module is read at import.", Kind.FINDING, basis=Basis.REVIEW)]
+    report = words(audit(points, reviewed=True))
+    assert "dropped 1 of the 1 point picked out" in report
+    assert "assistant: “The module is read at import.”" in report
+    assert ("model-labelled" in report, "not judged" in report) == (True, False)
+    incomplete = audit([], reviewed=True, warnings=("The review is incomplete: 1 quote failed.",))
+    assert "there may be losses that are not counted" in words(incomplete)
 
 
 def test_without_a_repository_the_unchecked_are_shown_and_the_reason_said_once():
     items = [item(f"name_{n}", fate=Fate.UNCHECKED, reason="Pass --repo.") for n in range(30)]
-    report = words(audit(items, warnings=("Pass --repo.",)))
-    assert "Could not be checked, and may be gone: 30 names." in report
-    assert "Found nowhere" not in report
-    assert report.count("Pass --repo.") == 1
-    assert "(top 8 of 30)" in report
-    assert "`name_7`" in report
-    assert "Also: name_8, name_9," in report
-    assert "name_16" not in report
-    assert "--show unchecked" in report
+    for verbose in (False, True):
+        report = words(audit(items, warnings=("Pass --repo.",)), verbose=verbose)
+        assert report.count("Pass --repo.") == 1
+        assert "name_3" in report
+        assert "Held nowhere" not in report
 
 
-def test_minor_items_are_counted_and_do_not_pad_the_top():
-    statements = [item(f"Doubtful choice {n}.", Kind.DECISION, weight=0.2) for n in range(3)]
-    names = [item(f"3f2a9c{n}", Kind.COMMIT, weight=0.1) for n in range(8)]
-    report = words(audit([item(RULE, Kind.RULE), *statements, *names]))
-    assert "Found nowhere in git, the notes or the files: 4 statements and 8 names." in report
-    assert f"“{RULE}” Not shown: 3 doubtful or minor." in report
-    assert "All minor: 3f2a9c0, 3f2a9c1, 3f2a9c2" in report
-    assert "Doubtful choice 0." in words(audit(statements[:1]))
+KEPT_RULE = item(RULE, Kind.RULE, Fate.KEPT)
 
 
 @pytest.mark.parametrize(
-    ("given_audit", "expected"),
+    ("items", "expected"),
     [
-        (audit([], size=None), "holds nothing from before"),
-        (audit([]), "No names or statements were found"),
-        (audit([item("a_b", fate=Fate.KEPT)]), "Everything found was kept: 1 name."),
-        (audit([item("a_b", fate=Fate.GIT)]), "Git or the notes held them all."),
-        (audit([item("a_b", fate=Fate.DISK)]), "Held only by a file on disk: 1 name."),
-        (audit([item("a_b")], size=Size(9, 900, 0, 300)), "were cut to 300, with no summary"),
-        (audit([item("a_b", label=Label.INSTRUCTION)]), "Gone for good: 1 Of"),
+        ([], "No rule, fact or request was found in what you typed. The assistant's own reasoning is not judged"),
+        ([KEPT_RULE], "The compaction kept your 1 rule. The assistant's own reasoning is not judged"),
+        ([KEPT_RULE, item("a_b")], "kept your 1 rule. But it dropped 1 name that"),
+        ([KEPT_RULE, item("Image: a.png", Kind.PASTE)], "But it dropped 1 context item that"),
+        ([replace(KEPT_RULE, restored=True)], "dropped 1 of your 1 rule, and the hook made that good."),
+        ([item(RULE, Kind.RULE, Fate.NOTES)], "dropped 1 of your 1 rule, but git or your notes held it."),
+        ([item(RULE, Kind.RULE, Fate.UNCHECKED)], "dropped 1 of your 1 rule; 1 could not be looked up."),
+        ([item(RULE, Kind.RULE, Fate.DISK)], "and neither git nor your notes held it."),
     ],
 )
-def test_answers(given_audit, expected):
-    assert expected in words(given_audit)
+def test_verdicts(items, expected):
+    assert expected in words(audit(items))
+
+
+def test_a_file_with_nothing_before_the_compaction_claims_nothing():
+    report = words(audit([], size=None))
+    assert "holds nothing from before" in report
+    assert "still in the transcript" not in report
+
+
+@pytest.mark.parametrize("format", [Format.TEXT, Format.MARKDOWN, Format.CSV])
+def test_nothing_is_called_dropped_or_lost_when_the_summary_is_encrypted(format):
+    unknown = {"fate": Fate.UNCHECKED, "reason": "The summary is encrypted, so it may hold this."}
+    hidden = audit([item(RULE, Kind.RULE, **unknown), item("a_b", fate=Fate.GIT)], summary="", summary_hidden=True)
+    hidden = replace(hidden, session=hidden.session._replace(agent="Codex", line_unit="message"))
+    for verbose in (False, True):
+        report = render([hidden], format, Fate, verbose=verbose)
+        text = report if isinstance(report, str) else draw(report)
+        assert not re.search(r"dropped|lost|\bline \d", text, re.IGNORECASE)
+        assert "Codex" in text
+    assert words(hidden).count("encrypt") == 1
+    assert "message 12" in words(hidden)
+
+
+def test_the_live_conversation_is_not_lost_yet():
+    live = replace(full_audit(consequences=()), compaction=compaction()._replace(is_live=True))
+    assert "Nothing is lost yet. Of your 4 rules and facts, only the live conversation holds 3." in words(live)
+    assert "dropped" not in words(live, verbose=True).replace("Weighed and dropped", "")
+    assert "not lost yet" in " ".join(draw(render_trace("x", [live])).split())
+
+
+def test_a_title_of_digits_gives_way_to_the_id_and_the_project():
+    made = full_audit()
+    assert "audit: Session 11111111-aaaa-4bbb in p " in words(replace(made, session=made.session._replace(title="12")))
 
 
 def test_show_lists_a_fate_in_full_with_evidence():
@@ -124,27 +212,27 @@ def test_show_lists_a_fate_in_full_with_evidence():
     assert "Every item only on disk (none)" in report
 
 
-def test_several_compactions_get_the_generations_and_an_account_each():
-    rule = item(RULE, Kind.RULE)
-    first = audit([replace(rule, fate=Fate.KEPT, survival=item("", fate=Fate.KEPT).survival), item("a_b")], 1, 2)
-    report = words(first, audit([rule], 2, 2))
-    assert "In all, 2 compactions dropped 1 of 2 statements and 1 of 1 name." in report
-    assert "2 2026-03-02 12:00 3 hours 130,000 150,000 1 of 1 1" in report
+def test_several_compactions_get_their_counts_and_generations():
+    first = audit([KEPT_RULE, item("a_b")], 1, 2)
+    report = words(first, audit([item(RULE, Kind.RULE)], 2, 2), verbose=True)
+    assert "2 compactions dropped 1 of your rules, and neither git nor your notes held it." in report
+    assert "2 2026-03-02 12:00 3 hours 130,000 150,000" in report
+    assert "No. kept dropped git notes neither 1 1 0 0 0 0 2 0 1 0 0 1 all 1 1 0 0 1" in report
     assert "rule 1/1 100% 0/1 0%" in report
-    assert "kept by compaction 1, dropped by compaction 2" in report
-    assert "names 1 of 1 (100%) dropped: 1 nowhere" in report
+    assert "kept by compaction 1, dropped at compaction 2" in report
 
 
 def test_suggested_commands_repeat_the_arguments():
-    assert "compactaudit label a.jsonl say" in words(full_audit(), command="a.jsonl")
-    assert "compactaudit" not in words(full_audit(), command=None)
+    assert "Next: compactaudit rescue a.jsonl (" in words(full_audit(), command="a.jsonl")
+    assert "compactaudit label a.jsonl say" in words(full_audit(), command="a.jsonl", verbose=True)
+    assert "Next" not in words(full_audit(), command=None)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Checked by the rules of a POSIX shell")
 @pytest.mark.parametrize("path", ["/a" * 30, "/a" * 100, "/my files" * 5, "/my files" * 20, "/it's" * 40])
 def test_a_long_command_can_be_pasted(path):
     arguments = [f"{path}.jsonl", "--repo", path]
-    report = draw(render_text([full_audit()], command=shlex.join(arguments)))
+    report = draw(render_text([full_audit()], command=shlex.join(arguments), verbose=True))
     pasted = report.split("as in:\n")[1]
     script = f"compactaudit() {{ printf '%s\\n' \"$@\"; }}\n{pasted}"
     assert subprocess.check_output(["sh", "-c", script], text=True).splitlines() == ["rescue", *arguments]
@@ -155,7 +243,7 @@ def test_a_long_command_can_be_pasted(path):
 @pytest.mark.parametrize("encoding", ["utf-8", "ascii", "cp1252"])
 def test_fits_the_width_and_the_encoding(width, encoding):
     for audits in ([full_audit()], [hostile_audit(1), hostile_audit(2)]):
-        for report in (render_text(audits, Fate), render_trace("x", audits)):
+        for report in (render_text(audits, Fate), render_text(audits, verbose=True), render_trace("x", audits)):
             assert max(map(cell_len, draw(report, width, encoding).splitlines())) <= width
 
 

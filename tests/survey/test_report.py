@@ -68,7 +68,7 @@ def test_versions_are_compared_on_the_summary_alone(run, survey, chat, folder):
     report = survey(folder)
     assert [each["name"] for each in report["figures"]["version"] if each["family"] == "name"] == ["2.1.9", "2.1.200"]
     assert shares(report, "version", "2.1.200")["kept"]["part"] == 2
-    table = run("survey", folder, "--format", "markdown").out.partition("## By Claude Code version")[2]
+    table = run("survey", folder, "--format", "markdown").out.partition("## By version")[2]
     assert "| 2.1.9 | 1 | 3 | 1 (33%) | 33% |\n| 2.1.200 | 1 | 3 | 1 (33%) | 33% |" in table
 
 
@@ -97,12 +97,39 @@ def test_labels_are_counted_where_they_exist(run, survey, chat, folder):
 def test_the_text_fits_80_columns_and_sets_the_study_beside_the_figures(run, chat, folder):
     for n_lost in (1, 3):
         chat(n_lost).save(folder / f"{n_lost}.jsonl")
-    lines = run("survey", folder).out.splitlines()
+    lines = run("survey", folder, "--verbose").out.splitlines()
     assert max(map(len, lines)) <= 80
     assert " ".join(next(line for line in lines if line.startswith("git")).split()) == (
         "git 2 of 6 33% 38% 31-44% 25-50% 50%"
     )
-    assert "2 compactions in 2 sessions of 1 project, 2026-03-02 to 2026-03-03" in lines
+    assert lines[:2] == [
+        "compactaudit survey: 2 compactions in 2 sessions of 1 project",
+        "Claude Code · 2026-03-02 to 2026-03-03",
+    ]
+
+
+def test_the_default_text_leads_with_what_to_do_and_fits_70_lines(run, chat, folder):
+    for number in range(20):
+        chat(number % 8).save(folder / f"s{number:02}.jsonl")
+    report = run("survey", folder, "--quotes").out
+    titles = ["What you keep telling it", "Names (", "Sessions that lose most", "Kinds that lose most"]
+    assert sorted(titles, key=report.index) == titles
+    assert len(report.splitlines()) <= 70
+    assert "s07  0 statements, 7 names" in report.partition(titles[2])[2].splitlines()[1]
+    assert "median" not in report
+
+
+def test_reviewed_points_are_counted_apart(run, survey, chat, folder, tmp_path):
+    path = chat().save(folder / "one.jsonl")
+    point = {"quotes": [{"line": 2, "text": "We have `kept_name`, `held_in_git`"}], "kind": "finding"}
+    (answer := tmp_path / "answer.json").write_text(
+        json.dumps([point | {"status": "stands", "survival": "dropped", "worth": 2}])
+    )
+    assert run("review", path, "--import", answer).code == 0
+    report = survey(folder)
+    assert (report["reviewed"]["total"], report["known"]["statement"]["total"]) == (1, 0)
+    assert [group["name"] for group in report["figures"]["reviewed"]] == ["all", "finding"]
+    assert "Reviewed points (model-labelled, 1 compaction): 1 of 1 (100%) dropped" in run("survey", folder).out
 
 
 def test_csv_has_one_row_for_each_compaction(run, chat, folder):

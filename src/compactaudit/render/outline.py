@@ -61,7 +61,8 @@ def answer(*audits: Audit) -> list[str]:
         sentences.insert(0, "The review is incomplete, so there may be losses that are not counted here.")
     unsafe = [item for item in items if item.fate in (Fate.DISK, Fate.NOWHERE, Fate.UNCHECKED)]
     if unsafe and not tally.count(Fate.DISK, Fate.NOWHERE, Fate.UNCHECKED):
-        sentences.append(f"But {amounts(unsafe)} went that git and your notes were not seen to hold.")
+        subject = "the compactions" if recorded[1:] else "it" if words else "the compaction"
+        sentences.append(f"But {subject} dropped {amounts(unsafe)} that git and your notes were not seen to hold.")
     return sentences
 
 

@@ -6,7 +6,7 @@ from compactaudit.model import Family, Share
 from compactaudit.render.entries import dotted, write_bars
 from compactaudit.render.outline import session_title
 from compactaudit.render.page import Document, Page, Span, in_column
-from compactaudit.render.phrases import quoted
+from compactaudit.render.phrases import counted, quoted
 from compactaudit.survey import summary
 from compactaudit.survey.run import Survey
 
@@ -65,7 +65,7 @@ def _write_sessions(page: Page, survey: Survey, quotes: bool, most: int | None) 
         return
     page.heading("Sessions that lose most", "in neither git nor the notes")
     for each in ranked:
-        counts = f"{each.statements.neither.part:,} statements, {each.names.neither.part:,} names"
+        counts = f"{counted(each.statements.neither.part, 'statement')}, {counted(each.names.neither.part, 'name')}"
         about = [(counts, "red" if each.statements.neither.part else ""), (each.day, "dim"), (each.project, "dim")]
         page.write(*dotted(about), lead=(f"{each.id}  ", "bold"), indent=2)
         if quotes:
