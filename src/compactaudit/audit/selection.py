@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from pathlib import Path
 
 from compactaudit.agents.interface import Transcript
@@ -45,10 +46,21 @@ def selected_sides(transcript: Transcript, options: Options) -> Iterator[BeforeA
             "Pass a lower --compaction, or 'last'."
         )
     if summary is None:
-        raise TranscriptError(
-            f"{session.path} has no compaction. Run `compactaudit list` to find a session with one, or pass --summary."
-        )
+        raise TranscriptError(_no_compaction(transcript))
     yield _with_summary(transcript.live(), summary)
+
+
+def _no_compaction(transcript: Transcript) -> str:
+    path, size = transcript.session.path, transcript.live().size
+    if size and size.cleared_results:
+        return (
+            f"{path} has no compaction, but {size.cleared_results} tool result(s) were cleared from the context. "
+            "The transcript still has them, and nothing that you or the assistant said was dropped."
+        )
+    return (
+        f"{path} has no compaction. Run `compactaudit list` to find a session with one, "
+        "or pass `--compaction next` to see what only this conversation holds."
+    )
 
 
 def _live(transcript: Transcript) -> BeforeAfter:
@@ -98,4 +110,6 @@ def moment_of(sides: BeforeAfter) -> Moment:
     compaction, following = sides.compaction, sides.following
     answered = next((block.line for block in following if block.speaker is Speaker.ASSISTANT), None)
     reloaded_by = answered or max([compaction.line, *(block.line for block in (*sides.attachments, *following))])
-    return Moment(compaction.time, compaction.line, reloaded_by)
+    # The live conversation has not been compacted yet, so whatever has been written down by now holds it.
+    time = datetime.now(UTC) if compaction.is_live else compaction.time
+    return Moment(time, compaction.line, reloaded_by)

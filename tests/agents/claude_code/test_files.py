@@ -117,14 +117,12 @@ def test_the_limit_of_size_is_stated(read, monkeypatch, form):
     ("data", "cause"),
     [
         (b"", "holds no messages"),
-        (b"# A page\n\nof prose\n", "not a Claude Code transcript"),
-        (b'{"name": "package"}\n', "not a Claude Code transcript"),
-        (random.Random(1).randbytes(5000), "not a Claude Code transcript"),
+        (b"# A page\n\nof prose\n", "is not a session of"),
+        (b'{"name": "package"}\n', "is not a session of"),
+        (random.Random(1).randbytes(5000), "is not a session of"),
         (b"\n".join(LINES).decode().encode("utf-16"), "UTF-16"),
-        (b'{"type":"session_meta","payload":{}}\n{"type":"compacted","payload":{}}\n', "Codex CLI"),
-        (b'{"type":"session","id":"a"}\n{"type":"message","parentId":"a","message":{"role":"user"}}\n', "a pi session"),
     ],
-    ids=["empty", "prose", "other JSON", "binary", "UTF-16", "Codex", "pi"],
+    ids=["empty", "prose", "other JSON", "binary", "UTF-16"],
 )
 def test_other_files_are_refused_by_name(read, data, cause):
     with pytest.raises(TranscriptError, match=cause):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from compactaudit.agents.values import Json, as_dict, as_list, as_text, content_text, strings_in
 
 _INSTRUCTION_FILES = ("/CLAUDE.md", "/CLAUDE.local.md", "/AGENTS.md", "/MEMORY.md")
+_CUT = "if you need the full text]"
 
 
 class Attached(NamedTuple):
@@ -18,6 +19,21 @@ class Attached(NamedTuple):
     """The text is all of that file."""
     instructions: bool = False
     """It is a reloaded instruction file, which counts as notes and not as context."""
+    is_memory_index: bool = False
+    """It lists the auto memory, whose notes lie beside it."""
+
+
+class Skill(NamedTuple):
+    """A skill or a custom command whose instructions are in the context."""
+
+    name: str
+    is_whole: bool = True
+
+
+def attached_skills(attachment: Json) -> tuple[Skill, ...]:
+    """The skills that an attachment puts back after a compaction."""
+    skills = map(as_dict, as_list(attachment.get("skills"))) if attachment.get("type") == "invoked_skills" else ()
+    return tuple(Skill(as_text(each.get("name")), not as_text(each.get("content")).endswith(_CUT)) for each in skills)
 
 
 def attached(attachment: Json) -> Iterator[Attached]:
@@ -26,8 +42,8 @@ def attached(attachment: Json) -> Iterator[Attached]:
     filename = as_text(attachment.get("filename"))
     match attachment.get("type"):
         case "file":
-            text = as_text(as_dict(as_dict(content).get("file")).get("content"))
-            path = filename or as_text(as_dict(as_dict(content).get("file")).get("filePath"))
+            file = as_dict(as_dict(content).get("file"))
+            text, path = as_text(file.get("content")), filename or as_text(file.get("filePath"))
             yield Attached(text, path, not attachment.get("truncated"), _is_instructions(path))
         case "compact_file_reference":
             yield Attached("", filename)
@@ -42,14 +58,19 @@ def attached(attachment: Json) -> Iterator[Attached]:
             yield from (_instructions(as_dict(file)) for file in as_list(attachment.get("files")))
         case "invoked_skills":
             yield from (Attached(as_text(as_dict(each).get("content"))) for each in as_list(attachment.get("skills")))
-        case "hook_additional_context" | "hook_success" | "todo_reminder" | "task_reminder" | "todo":
+        case "hook_additional_context" | "hook_success":
+            yield from map(Attached, strings_in(content))
+        case "environment" if as_dict(attachment.get("snapshot")).get("isWorktree"):
+            yield Attached(as_text(attachment["snapshot"].get("workingDirectory")))
+        case "todo_reminder" | "task_reminder" | "todo":
             yield Attached("\n".join(strings_in(content)))
         case "task_status":
             yield Attached("\n".join(strings_in({**attachment, "type": None})))
 
 
 def _instructions(file: Json) -> Attached:
-    return Attached(as_text(file.get("content")), as_text(file.get("path")) or "CLAUDE.md", True, True)
+    text, path = as_text(file.get("content")), as_text(file.get("path")) or "CLAUDE.md"
+    return Attached(text, path, whole=True, instructions=True, is_memory_index=file.get("type") == "AutoMem")
 
 
 def _is_instructions(path: str) -> bool:

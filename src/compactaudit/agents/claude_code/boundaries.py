@@ -1,6 +1,8 @@
 """Recognises the records that make up a compaction, and what they say about it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from compactaudit.agents.values import Json, as_count, as_dict, as_list, as_text, compaction_key, content_text
 from compactaudit.model import Compaction
@@ -24,44 +26,61 @@ class Marker:
     """A boundary, a summary, or the pair of them."""
 
     line: int
-    position: int
-    """How many records the file holds up to it. In indented JSON, lines say nothing about distance."""
     timestamp: str
     """Its own time, else the last one before it."""
     version: str
     boundary: Json = field(default_factory=dict)
     summary: Json = field(default_factory=dict)
+    is_open: bool = True
+    """Neither its summary nor a new reply has come yet."""
 
     @classmethod
-    def opened_by(cls, line: int, position: int, raw: Json, last_timestamp: str = "") -> "Marker":
+    def opened_by(cls, line: int, raw: Json, last_timestamp: str = "") -> "Marker":
         """The marker that starts with this boundary or summary."""
         timestamp = as_text(raw.get("timestamp"))
         timestamp = timestamp if parse_time(timestamp) else last_timestamp
-        marker = cls(line, position, timestamp, as_text(raw.get("version")))
+        marker = cls(line, timestamp, as_text(raw.get("version")))
         if is_boundary(raw):
             marker.boundary = raw
         return marker
 
-    def awaits(self, summary: Json, position: int) -> bool:
-        """Whether a summary belongs to this marker's boundary: it is linked to it, or comes just after it."""
+    def read(self, raw: Json) -> None:
+        """Take in a record that follows, up to the next compaction."""
+        if is_summary(raw):
+            self.summary, self.is_open = raw, False
+        elif self.is_open and raw.get("type") == "assistant":
+            self.is_open = as_text(raw.get("uuid")) in self.preserved_uuids
+
+    def awaits(self, summary: Json) -> bool:
+        """Whether a summary belongs to this marker's boundary: no new reply lies between them, or they are linked."""
         if self.summary or not self.boundary:
             return False
-        linked = summary.get("parentUuid") in (self.boundary.get("uuid", ""), *self.preserved_uuids)
+        follows = summary.get("parentUuid") in (self.boundary.get("uuid", ""), *self.preserved_uuids)
+        anchors = summary.get("uuid", "") == self._anchor
+        return self.is_open or follows or anchors or bool(summary.get("summarizeMetadata"))
+
+    @property
+    def _anchor(self) -> object:
+        """The record that the preserved ones follow."""
         kept = as_dict(self.metadata.get("preservedMessages") or self.metadata.get("preservedSegment"))
-        # Attachments can lie between the two, and the summary's parent is then the last of them.
-        linked = linked or summary.get("uuid", "") == kept.get("anchorUuid")
-        near = position - self.position <= 3 + len(self.preserved_uuids)
-        return linked or near or bool(summary.get("summarizeMetadata"))
+        return kept.get("anchorUuid")
+
+    @property
+    def request(self) -> str:
+        """What the user asked it to keep, where its own records say so."""
+        partial = as_dict(self.summary.get("summarizeMetadata"))
+        return as_text(self.metadata.get("userContext") or partial.get("userContext"))
 
     @property
     def metadata(self) -> Json:
         """The boundary's `compactMetadata`."""
         return as_dict(self.boundary.get("compactMetadata"))
 
-    @property
-    def preserved_uuids(self) -> list[str]:
-        """The records that the boundary lists as preserved."""
-        return [*filter(None, map(as_text, as_list(as_dict(self.metadata.get("preservedMessages")).get("uuids"))))]
+    @cached_property
+    def preserved_uuids(self) -> Collection[str]:
+        """The records that the boundary lists as preserved, in order."""
+        listed = as_list(as_dict(self.metadata.get("preservedMessages")).get("uuids"))
+        return dict.fromkeys(filter(None, map(as_text, listed)))
 
     @property
     def preserved_segment(self) -> tuple[str, str]:
@@ -72,8 +91,7 @@ class Marker:
     @property
     def ends(self) -> list[str]:
         """The records that may have been the last in the context, the likeliest first."""
-        kept = as_dict(self.metadata.get("preservedMessages") or self.metadata.get("preservedSegment"))
-        if kept.get("anchorUuid", "") == self.boundary.get("uuid"):
+        if self._anchor == self.boundary.get("uuid", ""):
             # "Summarize from here" points at the end of what it keeps, and what it drops comes after that.
             return []
         return [as_text(self.boundary.get("logicalParentUuid")), self.preserved_segment[1]]

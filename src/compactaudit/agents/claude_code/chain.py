@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from compactaudit.agents.claude_code.records import Record
-from compactaudit.conversation.types import Channel
 
 
 class Chain(NamedTuple):
@@ -50,7 +49,7 @@ def _message_before(records: Sequence[Record], index: int) -> int | None:
 def _starts_afresh(records: Sequence[Record], index: int) -> bool:
     """Whether a prompt with no parent is a rewind to the very start, in a file whose other links are sound."""
     record = records[index]
-    if record.parent != "" or record.type != "user" or any(block.call for block in record.blocks):
+    if record.parent != "" or record.type != "user" or record.call_ids:
         return False
     earlier = _message_before(records, index)
     return earlier is not None and bool(records[earlier].parent)
@@ -70,11 +69,11 @@ def _with_side_records(records: Sequence[Record], live: set[int]) -> list[Record
                 index in live
                 or record.message_id in message_ids
                 or (record.type == "attachment" and (record.parent is None or record.parent in uuids))
-                or (record.type == "user" and any(block.call and block.call.id in calls for block in record.blocks))
+                or (record.type == "user" and not calls.isdisjoint(record.call_ids))
             )
             on_live_branch = wanted if record.is_message else on_live_branch
         if wanted:
             chosen.append(record)
             uuids.add(record.uuid)
-            calls.update([block.call.id for block in record.blocks if block.call and block.channel is Channel.CALL])
+            calls.update(record.call_ids if record.type == "assistant" else ())
     return chosen

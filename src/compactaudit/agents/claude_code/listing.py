@@ -1,7 +1,7 @@
 """Finds a file's title and compactions by scanning its bytes, parsing only the few lines that might matter."""
 
 import mmap
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import orjson
@@ -26,16 +26,21 @@ def describe(path: Path) -> Session:
     heading = Heading(path)
     markers: list[Marker] = []
     seen: set[str] = set()
-    for position, raw in _records_of_interest(path, heading):
+
+    def wants_next(n_read: int) -> bool:
+        return (n_read < _OPENING_LINES and not heading.is_complete) or bool(markers and markers[-1].is_open)
+
+    for raw in _records_of_interest(path, wants_next):
         heading.read(raw)
         uuid = as_text(raw.get("uuid"))
-        if not (is_boundary(raw) or is_summary(raw)) or uuid in seen or not heading.is_main(raw):
+        if uuid in seen or not heading.is_main(raw):
             continue
-        seen.update([uuid] if uuid else [])
-        if is_boundary(raw) or not (markers and markers[-1].awaits(raw, position)):
-            markers.append(Marker.opened_by(0, position, raw))
-        if is_summary(raw):
-            markers[-1].summary = raw
+        if uuid:
+            seen.add(uuid)
+        if is_boundary(raw) or (is_summary(raw) and not (markers and markers[-1].awaits(raw))):
+            markers.append(Marker.opened_by(0, raw))
+        if markers:
+            markers[-1].read(raw)
     return heading.session(marker.compaction(number) for number, marker in enumerate(markers, 1))
 
 
@@ -47,25 +52,23 @@ def project_of(path: Path) -> str:
     return ""
 
 
-def _records_of_interest(path: Path, heading: Heading) -> Iterator[tuple[int, Json]]:
-    """The opening records and each one with a hint, numbered so that lines close together keep their distance."""
+def _records_of_interest(path: Path, wants_next: Callable[[int], bool]) -> Iterator[Json]:
+    """Each record with a hint, and each that comes while `wants_next` holds for the number of lines parsed."""
     try:
         with path.open("rb") as file:
             head = file.read(4096)
             if not head or is_document(head):
-                yield from enumerate(raw for _, raw in Lines(path))
+                yield from (raw for _, raw in Lines(path))
                 return
             with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-                number = end = 0
-                while end < len(data) and number < _OPENING_LINES and not (heading.first_prompt and heading.project):
-                    start, end, number = end, _line_end(data, end), number + 1
-                    yield from _parse(data, start, end, number)
-                for hint in sorted(start for each in _HINTS for _, start, _ in each.find_matches_as_indexes(data)):
-                    if hint >= end:
-                        start = data.rfind(b"\n", 0, hint) + 1
-                        number += 1 + data[end : min(start, end + (1 << 16))].count(b"\n")
-                        end = _line_end(data, hint)
-                        yield from _parse(data, start, end, number)
+                hints = sorted(start for each in _HINTS for _, start, _ in each.find_matches_as_indexes(data))
+                n_read = end = 0
+                for position in [0, *hints]:
+                    while end <= position < len(data):
+                        yield from record_at(data, position)
+                        n_read, end = n_read + 1, _line_end(data, position)
+                        if wants_next(n_read):
+                            position = end
     except OSError as error:
         raise TranscriptError(f"Cannot read {path}: {error.strerror}.") from error
 
@@ -74,10 +77,12 @@ def _line_end(data: mmap.mmap, position: int) -> int:
     return data.find(b"\n", position) + 1 or len(data)
 
 
-def _parse(data: mmap.mmap, start: int, end: int, number: int) -> list[tuple[int, Json]]:
-    line = data[start : min(end, start + MAX_LINE_BYTES)]
+def record_at(data: mmap.mmap, position: int) -> list[Json]:
+    """The record on the line around a position. A damaged line has none, or several."""
+    start = data.rfind(b"\n", 0, position) + 1
+    line = data[start : min(_line_end(data, position), start + MAX_LINE_BYTES)]
     try:
         values = [orjson.loads(line)]
     except orjson.JSONDecodeError:
         values = [value for _, value in salvage(line)]
-    return [(number, value) for value in values if isinstance(value, dict)]
+    return [value for value in values if isinstance(value, dict)]

@@ -2,6 +2,8 @@
 
 import os
 import re
+import string
+import struct
 import unicodedata
 from pathlib import Path
 
@@ -21,8 +23,24 @@ def config_folders() -> list[Path]:
 
 
 def encoded(folder: str | Path) -> str:
-    """The name that Claude Code files a launch folder under, without the hash that it adds to a long one."""
-    return re.sub("[^A-Za-z0-9]", "-", unicodedata.normalize("NFC", str(folder)))[:_ENCODED_LIMIT]
+    """The name that Claude Code files a launch folder under. It counts in UTF-16, so an emoji is two dashes."""
+    data = unicodedata.normalize("NFC", str(folder)).encode("utf-16-le", "surrogatepass")
+    units = [unit for (unit,) in struct.iter_unpack("<H", data)]
+    name = re.sub("[^A-Za-z0-9]", "-", "".join(map(chr, units)))
+    return name if len(name) <= _ENCODED_LIMIT else f"{name[:_ENCODED_LIMIT]}-{_short_hash(units)}"
+
+
+def _short_hash(units: list[int]) -> str:
+    """Java's string hash, without its sign, in base 36."""
+    value = 0
+    for unit in units:
+        value = (value * 31 + unit) % 2**32
+    value = min(value, 2**32 - value)
+    text = ""
+    while value:
+        value, digit = divmod(value, 36)
+        text = (string.digits + string.ascii_lowercase)[digit] + text
+    return text or "0"
 
 
 def session_files(folder: Path | None = None) -> list[Path]:

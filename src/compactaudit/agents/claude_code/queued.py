@@ -1,5 +1,6 @@
 """Messages typed mid-turn, which older releases record only as operations on a queue."""
 
+import re
 from collections import deque
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ from compactaudit.agents.claude_code.records import Record
 from compactaudit.model import Speaker
 
 _REMEMBERED = 50
+_SLASH_COMMAND = re.compile(r"/[\w:-]+(?:\s|$)")
 
 
 class Queue:
@@ -19,7 +21,9 @@ class Queue:
     def apply(self, operation: object, record: Record) -> list[Record]:
         """Take in a queue operation. Returns the message that it queues, if any."""
         if operation == "enqueue":
-            record.blocks[:] = [block for block in record.blocks if block.speaker is Speaker.USER]
+            # A command waits for the end of the turn, and then has a record of its own.
+            typed = [block for block in record.blocks if block.speaker is Speaker.USER]
+            record.blocks = [block for block in typed if not _SLASH_COMMAND.match(block.text)]
             self._waiting.append(record)
             self._recent.append(record)
             return [record]
@@ -32,14 +36,15 @@ class Queue:
         return []
 
     def match(self, record: Record) -> None:
-        """Drop the queued copy of whatever a record of the conversation says."""
-        typed = [f"\n{block.text}\n" for block in record.blocks if block.speaker is Speaker.USER]
-        if not typed:
+        """Drop the queued copy of whatever a record of the conversation says, whoever turns out to have said it."""
+        if not self._recent:
             return
-        repeated = [each for each in self._recent if each.blocks and f"\n{each.blocks[0].text}\n" in "".join(typed)]
+        said = "".join([f"\n{block.text}\n" for block in record.blocks if not block.call])
+        repeated = [each for each in self._recent if each.blocks and f"\n{each.blocks[0].text}\n" in said]
         for queued in repeated:
             queued.blocks.clear()
-        if not repeated and record.type == "user" and not any(block.call for block in record.blocks):
+        is_prompt = record.type == "user" and not record.call_ids
+        if not repeated and is_prompt and any(block.speaker is Speaker.USER for block in record.blocks):
             # A fresh prompt shows that nothing waits, even if no operation said so.
             self._waiting.clear()
 

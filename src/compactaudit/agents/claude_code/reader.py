@@ -1,44 +1,53 @@
 """Reads a transcript once, holding no more than two segments of it at a time."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 
+from compactaudit.agents.claude_code import forks, summaries
 from compactaudit.agents.claude_code.boundaries import Marker, is_boundary, is_summary
 from compactaudit.agents.claude_code.heading import Heading
-from compactaudit.agents.claude_code.notes import LaunchFiles
 from compactaudit.agents.claude_code.queued import Queue
-from compactaudit.agents.claude_code.records import NUMBERED_LINE, Record, RecordReader
-from compactaudit.agents.claude_code.segments import Segment, build_sides
-from compactaudit.agents.claude_code.speakers import without_frame
+from compactaudit.agents.claude_code.records import Record, RecordReader
+from compactaudit.agents.claude_code.releases import records_attachments
+from compactaudit.agents.claude_code.segments import Segment, State
+from compactaudit.agents.claude_code.sides import build_sides
+from compactaudit.agents.claude_code.tools import Tools
 from compactaudit.agents.lines import Lines
 from compactaudit.agents.prefix import Prefix
-from compactaudit.agents.values import Json, as_dict, as_list, as_text, compaction_key
-from compactaudit.conversation.activity import Activity
+from compactaudit.agents.values import Json, as_text, compaction_key
 from compactaudit.conversation.types import BeforeAfter, Block
 from compactaudit.errors import TranscriptError
 from compactaudit.model import Compaction, Session, Speaker
+from compactaudit.text.masking import clean
 from compactaudit.text.times import parse_time
 
 _NODE_TYPES = ("user", "assistant", "system", "attachment", "progress")
 _COZEMPIC_STUB = re.compile(r"\[[^\[\]]*cozempic")
+_MOST_ANCESTORS = 50
 
 
 class ClaudeCodeTranscript:
     """One pass over a transcript. `session`, `activity` and `warnings` are complete once `sides` is exhausted."""
 
     def __init__(self, lines: Lines) -> None:
-        self.activity = Activity(NUMBERED_LINE)
         self._lines = lines
+        self._tools = Tools()
+        self.activity = self._tools.activity
         self._heading = Heading(lines.path)
-        self._reader = RecordReader(self.activity)
+        self._reader = RecordReader(self._tools)
         self._queue = Queue()
         self._seen: set[str] = set()
         self._compactions: list[Compaction] = []
         self._segment = Segment()
         self._said: list[Block] = []
+        self._ancestors: list[Path] = []
+        """The sessions that this one was forked from, its parent first."""
         self._last_line = 0
         self._last_timestamp = ""
         self._first_message = ""
+        self._version: object = None
+        self._records_attachments = False
         self._pruned_in_place = False
 
     @property
@@ -58,19 +67,27 @@ class ClaudeCodeTranscript:
                 "cozempic has pruned this file in place, so the audit misses what it removed. "
                 f"Audit its backup, {self._lines.path.stem}.<time>.jsonl.bak, to compare."
             )
+        if self._ancestors:
+            found.append(
+                f"This session is a fork. What came before its first compaction was read from "
+                f"{clean(self._ancestors[0].name)}, and has that file's line numbers."
+            )
         return found
 
     def sides(self, which: int | str = "all") -> Iterator[BeforeAfter]:
         """The two sides of the compaction with this number, of the `last` one, or of `all` in turn."""
+        if self._lines.path.name.startswith("agent-acompact-"):
+            raise TranscriptError(f"{self._lines.path} is the summariser's own exchange. Pass its session instead.")
         earlier = None
         for later in self._segments():
             if earlier and later.opener:
                 later.find_copies(earlier)
                 self._said += earlier.spoken()
                 later.said_before = Prefix(self._said)
+            if earlier and later.opener and not later.is_inherited:
                 compaction = later.opener.compaction(len(self._compactions) + 1)
                 if which in ("all", compaction.number) or (which == "last" and not later.closer):
-                    sides = self._sides(compaction, earlier, later)
+                    sides = build_sides(compaction, earlier, later)
                     compaction = sides.compaction
                     yield sides
                 self._compactions.append(compaction)
@@ -81,39 +98,68 @@ class ClaudeCodeTranscript:
         key = compaction_key(f"uncompacted\n{self._first_message}\n{len(self._compactions)}")
         time = parse_time(self._last_timestamp)
         compaction = Compaction(len(self._compactions) + 1, self._last_line + 1, time, None, key)
-        return self._sides(compaction, self._segment, Segment())
-
-    def _sides(self, compaction: Compaction, earlier: Segment, later: Segment) -> BeforeAfter:
-        sides = build_sides(compaction, earlier, later)
-        return sides._replace(is_reloaded=LaunchFiles(self._heading.project))
+        return build_sides(compaction, self._segment, Segment())
 
     def bare_summary(self, text: str) -> str:
         """A summary without the harness's opening and closing words."""
-        return without_frame(text)
+        return summaries.bare_summary(text)
 
     def _segments(self) -> Iterator[Segment]:
-        for position, (line, raw) in enumerate(self._lines):
-            kind = raw.get("type")
-            self._last_line = line
-            was_subagent = self._heading.is_subagent
-            self._heading.read(raw)
-            if was_subagent and not self._heading.is_subagent:
-                self._segment.records.clear()
-            if kind == "queue-operation":
-                self._segment.records += self._queue.apply(raw.get("operation"), self._reader.read(line, raw))
-            elif kind in _NODE_TYPES and (record := self._node(line, raw)):
-                opener = self._segment.opener
-                if is_boundary(raw) or (is_summary(raw) and not (opener and opener.awaits(raw, position))):
-                    yield self._close(Marker.opened_by(line, position, raw, self._last_timestamp))
-                self._add(record, raw)
-        self._heading.check_is_claude_code()
+        yield from self._closed_segments(self._own_records(), self._lines.path)
         if not self._first_message and not self._segment.opener:
             raise TranscriptError(
-                f"{self._lines.path} is not a Claude Code transcript: it holds no messages. "
-                "Run `compactaudit list` to find one."
+                f"{self._lines.path} is not a session of Claude Code, Codex, OpenCode or pi: it holds no messages "
+                "in a format that compactaudit knows. Run `compactaudit list` to find one."
             )
-        self._segment.tasks = tuple(self.activity.tasks.values())
+        self._segment.end = self._state()
         yield self._segment
+
+    def _own_records(self) -> Iterator[tuple[int, Json]]:
+        heading = self._heading
+        for line, raw in self._lines:
+            self._last_line = line
+            was_subagent = heading.is_subagent
+            heading.read(raw)
+            if was_subagent and not heading.is_subagent:
+                self._segment.records.clear()
+            yield line, raw
+
+    def _closed_segments(self, records: Iterable[tuple[int, Json]], path: Path) -> Iterator[Segment]:
+        for line, raw in records:
+            kind = raw.get("type")
+            if kind == "queue-operation":
+                self._queue_operation(line, raw)
+            elif kind in _NODE_TYPES and (record := self._node(line, raw)):
+                opener = self._segment.opener
+                if is_boundary(raw) or (is_summary(raw) and not (opener and opener.awaits(raw))):
+                    if not opener and not self._first_message:
+                        yield from self._inherit(line, raw, path)
+                    yield self._close(Marker.opened_by(line, raw, self._last_timestamp))
+                self._add(record, raw)
+
+    def _inherit(self, line: int, opening: Json, fork: Path) -> Iterator[Segment]:
+        """Read the history of a file that starts at a compaction, if another file has it."""
+        if opening.get("isSidechain") or len(self._ancestors) >= _MOST_ANCESTORS:
+            return
+        parent = forks.find_parent(fork, opening, self._ancestors)
+        if not parent:
+            return
+        self._ancestors.append(parent)
+        reader, tools = self._reader, self._tools
+        outer = reader.inherited, tools.fixed_line
+        # The activity is ordered by this file's lines, so all that the parent did counts as done at the boundary.
+        reader.inherited, tools.fixed_line = True, tools.fixed_line or line
+        self._segment.records.clear()
+        yield from self._closed_segments(forks.history(parent, opening), parent)
+        reader.inherited, tools.fixed_line = outer
+        # Which edits each commit held can no longer be told, so that is left to git.
+        self.activity.commits.clear()
+
+    def _queue_operation(self, line: int, raw: Json) -> None:
+        record = self._reader.read(line, raw)
+        # A release that records attachments gives each message that it delivers a record of its own.
+        if not self._records_attachments:
+            self._segment.records += self._queue.apply(raw.get("operation"), record)
 
     def _node(self, line: int, raw: Json) -> Record | None:
         """The record, unless it repeats an earlier one or belongs to a subagent of this conversation."""
@@ -121,9 +167,19 @@ class ClaudeCodeTranscript:
             if uuid in self._seen:
                 return None
             self._seen.add(uuid)
-        self.activity.visit(line, as_text(raw.get("cwd")))
+        if raw.get("version", self._version) != self._version:
+            self._change_release(raw["version"])
+        self.activity.visit(self._tools.fixed_line or line, as_text(raw.get("cwd")))
         record = self._reader.read(line, raw)
         return record if self._heading.is_main(raw) else None
+
+    def _change_release(self, version: object) -> None:
+        self._records_attachments = records_attachments(as_text(version))
+        if self._records_attachments and self._version is None:
+            # These queue operations came before any record had named the release.
+            self._segment.records = [record for record in self._segment.records if record.type != "queue-operation"]
+            self._queue = Queue()
+        self._version = version
 
     def _add(self, record: Record, raw: Json) -> None:
         segment, activity = self._segment, self.activity
@@ -135,21 +191,37 @@ class ClaudeCodeTranscript:
         if record.type in ("user", "attachment"):
             self._queue.match(record)
             self._pruned_in_place = self._pruned_in_place or any(map(_is_cozempic_stub, record.blocks))
-        if segment.opener and is_summary(raw):
-            segment.opener.summary, segment.summary = raw, record
-        elif raw.get("subtype") == "microcompact_boundary":
-            cleared = as_dict(raw.get("microcompactMetadata")).get("compactedToolIds")
-            segment.cleared.update(map(as_text, as_list(cleared)))
-            segment.records.append(record)
+        segment.cleared.update(record.cleared_ids)
+        if segment.opener:
+            segment.opener.read(raw)
+        if is_summary(raw):
+            segment.summary = record
+        elif segment.opener and record.uuid in segment.opener.preserved_uuids:
+            # A fork's file has them after the boundary.
+            segment.preserved.append(record)
         elif not is_boundary(raw):
             segment.records.append(record)
 
     def _close(self, marker: Marker) -> Segment:
         closed = self._segment
-        closed.closer, closed.tasks = marker, tuple(self.activity.tasks.values())
-        self._segment = Segment(marker, preserved=closed.kept_by(marker), cleared=set(closed.cleared))
+        closed.closer, closed.end = marker, self._state()
+        self._segment = Segment(marker, preserved=closed.kept_by(marker), is_inherited=self._reader.inherited)
+        self._segment.cleared = closed.cleared & {
+            call for record in self._segment.preserved for call in record.call_ids
+        }
         self._segment.records += self._queue.carry_over(marker.line)
         return closed
+
+    def _state(self) -> State:
+        activity, tools = self.activity, self._tools
+        return State(
+            tasks=tuple(activity.tasks.values()),
+            jobs=tuple(tools.jobs.running.values()),
+            worktrees=tools.worktrees.copy(),
+            launched=next(iter(activity.cwds), ""),
+            cwd=activity.cwd,
+            records_attachments=self._records_attachments,
+        )
 
 
 def _is_cozempic_stub(block: Block) -> bool:

@@ -1,34 +1,19 @@
 """From one JSON record to its links and its blocks of text."""
 
-import re
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from compactaudit.agents.claude_code import speakers
-from compactaudit.agents.claude_code.attachments import Attached, attached
+from compactaudit.agents.claude_code import answers, speakers
+from compactaudit.agents.claude_code.attachments import Skill, attached, attached_skills
 from compactaudit.agents.claude_code.boundaries import is_summary
-from compactaudit.agents.claude_code.speakers import Part, Voice
-from compactaudit.agents.claude_code.tools import describe_call, record_attachment, record_result
-from compactaudit.agents.values import Json, as_count, as_dict, as_list, as_text, content_text, strings_in
-from compactaudit.conversation.activity import Activity
-from compactaudit.conversation.shell import record_command
-from compactaudit.conversation.types import Block, Call, Channel, Role
-from compactaudit.model import Speaker
-from compactaudit.text.paths import absolute
+from compactaudit.agents.claude_code.replies import is_narration
+from compactaudit.agents.claude_code.speakers import Voice
+from compactaudit.agents.claude_code.summaries import without_frame
+from compactaudit.agents.claude_code.tools import Tools
+from compactaudit.agents.values import Json, as_dict, as_list, as_text, content_text, strings_in
+from compactaudit.conversation.types import Block, Call, Role
 
-NUMBERED_LINE = re.compile(r"^ *(\d+)[→\t]", re.MULTILINE)
-"""What the Read tool puts before each line of a file."""
-
-_ROLES = {
-    **dict.fromkeys(["Read", "NotebookRead"], Role.READ),
-    **dict.fromkeys(["Write", "Edit", "MultiEdit", "NotebookEdit"], Role.WRITE),
-    **dict.fromkeys(["Grep", "Glob", "LS", "LSP"], Role.SEARCH),
-    **dict.fromkeys(["Bash", "PowerShell"], Role.SHELL),
-    **dict.fromkeys(["AskUserQuestion", "ExitPlanMode", "exit_plan_mode"], Role.ASK),
-}
-_REQUEST_TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
-_ANSWER = re.compile(r'"([^"]{1,1000})"="([^"]{1,4000})"')
-_MAX_OPEN_CALLS = 4096
+_MEDIA = ("image", "document")
+_CLEARED = "[Old tool result content cleared]"
 
 
 @dataclass(slots=True, eq=False)
@@ -42,10 +27,19 @@ class Record:
     """Empty when the record says that it has none, `None` when it does not say."""
     blocks: list[Block]
     message_id: str = ""
-    request_tokens: int = 0
-    """The size of the request that an assistant record answers."""
-    instructions: tuple[Attached, ...] = ()
-    """The instruction files that an attachment record loads."""
+    usage: object = None
+    """What the reply in an assistant record cost, as recorded."""
+    call_ids: tuple[str, ...] = ()
+    """The calls that it makes, or has the results of."""
+    cleared_ids: tuple[str, ...] = ()
+    """The calls whose results it says were cleared from the context."""
+    media: tuple[str, ...] = ()
+    """`image` or `document`, for each that the user sent in it."""
+    skills: tuple[Skill, ...] = ()
+    """The skills whose instructions it holds."""
+    instructions: tuple[str, ...] = ()
+    """The texts of the instruction files that it loads."""
+    attachment_type: str = ""
 
     @property
     def is_message(self) -> bool:
@@ -54,152 +48,172 @@ class Record:
 
 
 class RecordReader:
-    """Reads records in file order, pairing each result with its call and telling `activity` what tools did."""
+    """Reads records in file order, and tells `tools` of each call, result and attachment."""
 
-    def __init__(self, activity: Activity) -> None:
-        self._activity = activity
-        self._calls: dict[str, Call] = {}
-        self._line = 0
+    def __init__(self, tools: Tools) -> None:
+        self.inherited = False
+        """The records are those of the session that this one was forked from."""
+        self._tools = tools
+        self._record = Record(0, "", "", None, [])
         self._timestamp: str | None = None
+        self._invoked = ""
+        """The skill or command whose instructions the next message may hold."""
 
     def read(self, line: int, raw: Json) -> Record:
         """The record at a line."""
         kind = as_text(raw.get("type"))
         parent = as_text(raw["parentUuid"]) if "parentUuid" in raw else None
-        record = Record(line, kind, as_text(raw.get("uuid")), parent, [])
-        self._line, self._timestamp = line, as_text(raw.get("timestamp")) or None
-        message = as_dict(raw.get("message"))
+        record = self._record = Record(line, kind, as_text(raw.get("uuid")), parent, [])
+        self._timestamp = as_text(raw.get("timestamp")) or None
         if kind == "assistant":
-            record.message_id = as_text(message.get("id"))
-            if not raw.get("isApiErrorMessage") and message.get("model") != "<synthetic>":
-                usage = as_dict(message.get("usage"))
-                record.request_tokens = sum([as_count(usage.get(key)) or 0 for key in _REQUEST_TOKENS])
-                record.blocks.extend(self._assistant(_parts(message)))
+            self._assistant(raw, as_dict(raw.get("message")))
         elif kind == "user":
-            record.blocks.extend(self._user(raw, _parts(message)))
+            self._user(raw, _parts(as_dict(raw.get("message")).get("content")))
         elif kind == "attachment":
-            record.blocks.extend(self._attachment(as_dict(raw.get("attachment"))))
-            record.instructions = tuple(each for each in attached(as_dict(raw.get("attachment"))) if each.instructions)
+            self._attachment(as_dict(raw.get("attachment")))
         elif kind == "queue-operation" or raw.get("subtype") == "local_command":
-            text = content_text(raw.get("content"))
-            record.blocks.extend(self._spoken(speakers.split_user_text(text, speakers.TYPED)))
+            self._add_text(content_text(raw.get("content")), speakers.voice_of(raw))
+        elif raw.get("subtype") == "microcompact_boundary":
+            cleared = as_dict(raw.get("microcompactMetadata")).get("compactedToolIds")
+            record.cleared_ids = tuple(map(as_text, as_list(cleared)))
         return record
 
-    def _block(self, voice: Voice, text: str, call: Call | None = None, failed: bool = False) -> Block:
-        return Block(self._line, voice[0], voice[1], text, call, failed, None, self._timestamp)
+    def _add(
+        self,
+        voice: Voice,
+        text: str,
+        call: Call | None = None,
+        *,
+        failed: bool = False,
+        question: str | None = None,
+        refused: bool = False,
+        command: str | None = None,
+    ) -> None:
+        record, (speaker, channel) = self._record, voice
+        block = Block(
+            record.line,
+            speaker,
+            channel,
+            text,
+            call,
+            failed,
+            question,
+            self._timestamp,
+            refused,
+            command,
+            self.inherited,
+        )
+        record.blocks.append(block)
 
-    def _spoken(self, parts: Iterable[Part]) -> list[Block]:
-        return [self._block(voice, text)._replace(command=command) for voice, text, command in parts]
+    def _add_text(self, text: str, voice: Voice, result: Block | None = None) -> None:
+        """Add a user-role text. What was typed beside a result was said in approving or refusing its call."""
+        for part in speakers.split_user_text(text, voice):
+            question, failed = part.question, False
+            if part.voice is not speakers.TYPED:
+                self._tools.note_notice(part.text)
+            elif result and result.call:
+                question, failed = answers.describe_call(result.call, self._tools.activity.cwd), result.refused
+            self._add(part.voice, part.text, failed=failed, question=question, command=part.command)
 
-    def _assistant(self, parts: list[Json]) -> Iterator[Block]:
-        for part in parts:
+    def _assistant(self, raw: Json, message: Json) -> None:
+        self._record.message_id, self._invoked = as_text(message.get("id")), ""
+        if raw.get("isApiErrorMessage") or message.get("model") == "<synthetic>":
+            return
+        self._record.usage = message.get("usage")
+        for part in _parts(message.get("content")):
             kind = part.get("type")
             if kind == "tool_use":
-                yield from self._call(part)
+                self._call(self._tools.open_call(part))
             elif kind == "text" and (text := as_text(part.get("text")).strip()):
-                yield self._block(speakers.WRITTEN, text)
+                self._add(speakers.WRITTEN, text)
             elif kind == "thinking" and (text := as_text(part.get("thinking"))):
-                yield self._block((Speaker.ASSISTANT, Channel.THINKING), text)
+                self._add(speakers.WRITTEN if is_narration(part) else speakers.THOUGHT, text)
 
-    def _call(self, part: Json) -> Iterator[Block]:
-        tool, arguments = as_text(part.get("name")), as_dict(part.get("input"))
-        role = _ROLES.get(tool, Role.OTHER)
-        named = as_text(arguments.get("file_path") or arguments.get("notebook_path"))
-        path = command = None
-        if role in (Role.READ, Role.WRITE) and named:
-            path = absolute(named, self._activity.cwd)
-        elif role is Role.SHELL:
-            command = as_text(arguments.get("command"))
-        call = Call(as_text(part.get("id")), tool, role, arguments, path, command, NUMBERED_LINE)
-        self._calls[call.id] = call
-        if len(self._calls) > _MAX_OPEN_CALLS:
-            del self._calls[next(iter(self._calls))]
-        prose = ""
-        if tool in ("ExitPlanMode", "exit_plan_mode"):
-            prose = as_text(arguments.get("plan"))
-        elif tool == "AskUserQuestion":
-            prose = "\n".join(map(_question_text, as_list(arguments.get("questions"))))
-        yield self._block((Speaker.ASSISTANT, Channel.CALL), "" if prose else "\n".join(strings_in(arguments)), call)
-        if prose:
-            yield self._block(speakers.WRITTEN, prose, call)
+    def _call(self, call: Call) -> None:
+        self._record.call_ids += (call.id,)
+        if call.role is Role.ASK and (prose := answers.put_to_user(call)):
+            self._add(speakers.CALLED, "", call)
+            self._add(speakers.WRITTEN, prose, call)
+        else:
+            self._add(speakers.CALLED, "\n".join(strings_in(call.arguments)), call)
 
-    def _user(self, raw: Json, parts: list[Json]) -> Iterator[Block]:
+    def _user(self, raw: Json, parts: list[Json]) -> None:
         if is_summary(raw):
-            yield self._block(speakers.SUMMARY, speakers.without_frame(content_text(parts)))
+            self._add(speakers.SUMMARY, without_frame(content_text(parts)))
             return
+        result = None
         for part in parts:
             if part.get("type") == "tool_result":
-                yield from self._result(part, as_dict(raw.get("toolUseResult")))
-            elif text := as_text(part.get("text")):
-                yield from self._spoken(speakers.split_user_text(text, _voice_of(raw)))
+                result = self._result(part, as_dict(raw.get("toolUseResult")))
+            else:
+                self._sent(raw, part, result)
 
-    def _result(self, part: Json, extras: Json) -> list[Block]:
-        call_id = as_text(part.get("tool_use_id"))
-        call = self._calls.pop(call_id, None) or Call(call_id, "", Role.OTHER, {}, None, None)
-        text = content_text(part.get("content"))
-        failed = bool(part.get("is_error")) or text.startswith("<tool_use_error>")
-        (voice, output, _), *others = speakers.split_result(text, failed)
-        failed = failed or voice is speakers.HARNESS
-        if not failed:
-            record_result(self._activity, self._line, self._timestamp, call, output, extras)
-        elif call.command and voice is speakers.OUTPUT:
-            record_command(self._activity, self._line, self._timestamp, call.command, output, failed=True)
-        if call.tool == "AskUserQuestion" and not failed:
-            answers = as_dict(extras.get("answers")) or dict(_ANSWER.findall(output))
-            return [self._block(speakers.HARNESS, output, call), *self._answers(call, answers)]
-        result = self._block(voice, output, call, failed)._replace(refused=voice is speakers.HARNESS)
-        return [result, *(self._about(call, block, failed) for block in self._spoken(others))]
+    def _sent(self, raw: Json, part: Json, result: Block | None = None) -> None:
+        """Add a part of a message that is no tool's result."""
+        voice, text = speakers.voice_of(raw), as_text(part.get("text"))
+        if part.get("type") in _MEDIA and voice is speakers.TYPED:
+            self._record.media += (part["type"],)
+        if not text:
+            return
+        if raw.get("isMeta") and self._invoked:
+            self._record.skills += (Skill(self._invoked),)
+        # A command that runs in the harness, such as /model, is recorded with its name first and loads nothing.
+        is_invocation = text.startswith("<command-message>")
+        self._invoked = speakers.command_in(text).removeprefix("/") if is_invocation else ""
+        if text in self._tools.scheduled_prompts and "origin" not in raw:
+            voice = speakers.HARNESS
+        self._add_text(text, voice, result)
 
-    def _about(self, call: Call, block: Block, failed: bool) -> Block:
-        if block.speaker is not Speaker.USER:
-            return block
-        return block._replace(question=describe_call(call, self._activity.cwd), failed=failed)
+    def _result(self, part: Json, extras: Json) -> Block:
+        record, tools = self._record, self._tools
+        call = tools.close_call(as_text(part.get("tool_use_id")))
+        record.call_ids += (call.id,)
+        output, reminders = speakers.split_reminders(content_text(part.get("content")))
+        failed = bool(part.get("is_error")) or output.startswith("<tool_use_error>")
+        refused = answers.is_refusal(output, failed)
+        said: list[answers.Answer] = []
+        voice = speakers.OUTPUT
+        if refused:
+            voice, (output, said) = speakers.HARNESS, answers.split_refusal(call, output, tools.activity.cwd)
+        elif output == _CLEARED:
+            record.cleared_ids += (call.id,)
+        else:
+            tools.note_result(record.line, self._timestamp, call, output, extras, failed)
+        if call.role is Role.ASK and not (failed or refused):
+            said = answers.answers_in(call, output, extras)
+            voice = speakers.HARNESS if call.tool == answers.QUESTION_TOOL else voice
+        elif call.tool == "Skill" and output.startswith("Launching skill"):
+            record.skills += (Skill(as_text(call.arguments.get("skill") or call.arguments.get("command")).lstrip("/")),)
+        self._add(voice, output, call, failed=failed or refused, refused=refused)
+        result = record.blocks[-1]
+        for question, text, picked in said:
+            self._add(speakers.PICKED if picked else speakers.TYPED, text, failed=refused, question=question)
+        for reminder in reminders:
+            tools.note_notice(reminder)
+            self._add(speakers.HARNESS, reminder)
+        return result
 
-    def _answers(self, call: Call, answers: Json) -> Iterator[Block]:
-        labels = {
-            as_text(as_dict(option).get("label"))
-            for question in as_list(call.arguments.get("questions"))
-            for option in as_list(as_dict(question).get("options"))
-        }
-        for question, answer in sorted(answers.items()):
-            if text := content_text(answer):
-                picked = text in labels or labels.issuperset(re.split(", |\n", text))
-                voice = (Speaker.USER, Channel.CHOICE) if picked else speakers.TYPED
-                yield self._block(voice, text)._replace(question=question)
-
-    def _attachment(self, attachment: Json) -> Iterator[Block]:
-        if attachment.get("type") == "queued_command":
-            typed = attachment.get("commandMode", "prompt") == "prompt"
-            voice = _voice_of(attachment) if typed else speakers.OUTPUT
-            yield from self._spoken(speakers.split_user_text(content_text(attachment.get("prompt")), voice))
-        for each in attached(attachment):
-            record_attachment(self._activity, self._line, self._timestamp, each)
+    def _attachment(self, attachment: Json) -> None:
+        record = self._record
+        record.attachment_type = as_text(attachment.get("type"))
+        if record.attachment_type == "queued_command":
+            is_prompt = attachment.get("commandMode", "prompt") == "prompt"
+            for part in _parts(attachment.get("prompt")):
+                if is_prompt:
+                    self._sent(attachment, part)
+                else:
+                    self._add_text(as_text(part.get("text")), speakers.OUTPUT)
+        record.skills += attached_skills(attachment)
+        texts = list(attached(attachment))
+        self._tools.note_attachment(record.line, self._timestamp, attachment, texts)
+        for each in texts:
+            if each.instructions and record.attachment_type in ("instructions", "nested_memory", "file"):
+                record.instructions += (each.text,)
             if text := f"{each.path}\n{each.text}".strip():
-                yield self._block(speakers.HARNESS if each.instructions else (Speaker.TOOL, Channel.ATTACHMENT), text)
+                self._add(speakers.HARNESS if each.instructions else speakers.ATTACHED, text)
 
 
-def _parts(message: Json) -> list[Json]:
-    content = message.get("content")
+def _parts(content: object) -> list[Json]:
     if isinstance(content, str):
         return [{"type": "text", "text": content}]
     return [{"type": "text", "text": part} if isinstance(part, str) else as_dict(part) for part in as_list(content)]
-
-
-def _voice_of(raw: Json) -> Voice:
-    """Who speaks the untagged text of a user-role record."""
-    if raw.get("isMeta"):
-        return speakers.HARNESS
-    if raw.get("planContent"):
-        return speakers.WRITTEN
-    origin = as_dict(raw.get("origin")).get("kind")
-    if origin is not None:
-        return speakers.TYPED if origin == "human" else speakers.OUTPUT
-    # Only other agents write to a subagent.
-    return speakers.OUTPUT if raw.get("isSidechain") else speakers.TYPED
-
-
-def _question_text(value: object) -> str:
-    question = as_dict(value)
-    options = [as_dict(option) for option in as_list(question.get("options"))]
-    listed = [f"- {as_text(option.get('label'))}: {as_text(option.get('description'))}" for option in options]
-    return "\n".join([as_text(question.get("question")), *listed])

@@ -1,15 +1,32 @@
-"""The records between two compactions, and the contexts rebuilt from them."""
+"""The records between two compactions, and which of them were in the context."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from compactaudit.agents.claude_code.boundaries import Marker
 from compactaudit.agents.claude_code.chain import Chain, live_chain
+from compactaudit.agents.claude_code.jobs import Job
 from compactaudit.agents.claude_code.records import Record
 from compactaudit.agents.claude_code.speakers import is_pruned
 from compactaudit.agents.values import as_text
-from compactaudit.conversation.types import BeforeAfter, Block, Channel, Task
-from compactaudit.model import Compaction, Size, Speaker
+from compactaudit.agents.worktrees import Worktrees
+from compactaudit.conversation.types import Block, Channel, Task
+from compactaudit.model import Speaker
+
+
+@dataclass(frozen=True)
+class State:
+    """How things stood at the end of a segment."""
+
+    tasks: tuple[Task, ...] = ()
+    jobs: tuple[Job, ...] = ()
+    worktrees: Worktrees = field(default_factory=Worktrees)
+    launched: str = ""
+    """The first working folder."""
+    cwd: str = ""
+    records_attachments: bool = False
+    """Whether the release in use writes down what it attaches."""
 
 
 @dataclass
@@ -25,8 +42,10 @@ class Segment:
     copies: list[Record] = field(default_factory=list)
     """Its own records that repeat earlier ones, after a keep-or-drop compaction."""
     cleared: set[str] = field(default_factory=set)
-    """The ids of the tool results that microcompaction had removed by the end."""
-    tasks: tuple[Task, ...] = ()
+    """The calls whose results had been cleared from the context by its end."""
+    is_inherited: bool = False
+    """It opens in the file of a session that this one was forked from."""
+    end: State = field(default_factory=State)
     said_before: Sequence[Block] = ()
     """What was said in all the segments before it."""
     _chain: Chain | None = None
@@ -49,13 +68,9 @@ class Segment:
 
     def spoken(self) -> list[Block]:
         """What the user and the assistant said in it, on the live branch."""
-        copies = set(self.copies)
-        return [block for block in _blocks([r for r in self.context_own() if r not in copies]) if block.is_spoken]
-
-    def context_own(self) -> list[Record]:
-        """The context without what an earlier segment gave it."""
-        preserved = set(self.preserved)
-        return [record for record in self.context() if record not in preserved]
+        said_earlier = {*self.preserved, *self.copies}
+        own = [record for record in self.context() if record not in said_earlier]
+        return [block for record in own for block in record.blocks if block.is_spoken]
 
     def _in_order(self) -> list[Record]:
         return [*([self.summary] if self.summary else []), *self.preserved, *self.records]
@@ -72,7 +87,7 @@ class Segment:
             return []
         known = {record.uuid: record for record in self._in_order() if record.uuid}
         if marker.preserved_uuids:
-            return [known[uuid] for uuid in dict.fromkeys(marker.preserved_uuids) if uuid in known]
+            return [known[uuid] for uuid in marker.preserved_uuids if uuid in known]
         walked = []
         while record := known.pop(tail, None):
             walked.append(record)
@@ -84,81 +99,24 @@ class Segment:
             return [record for record in self._in_order() if known[head].line <= record.line <= walked[0].line]
         return walked[::-1]
 
+    def opening(self) -> list[Record]:
+        """The records between the opening compaction and the next reply."""
+        return list(takewhile(lambda record: record.type != "assistant", self.records)) if self.opener else []
+
     def opening_attachments(self) -> list[Record]:
-        """The attachments between the opening compaction and the next reply."""
-        found = []
-        for record in self.records if self.opener else ():
-            if record.type == "assistant":
-                break
-            if record.type == "attachment":
-                found.append(record)
-        return found
+        """What the opening compaction attached."""
+        return [record for record in self.opening() if record.type == "attachment"]
 
 
-def build_sides(compaction: Compaction, earlier: Segment, later: Segment) -> BeforeAfter:
-    """The two sides of the compaction that lies between two complete segments."""
-    context = earlier.context()
-    everything = _blocks(context)
-    before = _without_cleared(everything, earlier.cleared)
-    preserved = _without_cleared(_blocks(later.preserved), earlier.cleared) + _blocks(later.copies)
-    attachments = tuple(b for b in _blocks(later.opening_attachments()) if b.channel is Channel.ATTACHMENT)
-    summary = later.summary.blocks[0].text if later.summary and later.summary.blocks else ""
-    resumed = later.copies[-1].line if later.copies else 0
-    following = [record for record in later.chain.records if record.line > resumed]
-    size = Size(
-        messages=len({record.message_id or record for record in context if record.is_message}),
-        characters=_characters(before),
-        summary_characters=len(summary),
-        after_characters=len(summary) + _characters(preserved) + _characters(attachments),
-        cleared_results=len(everything) - len(before),
-    )
-    known = any(record.is_message for record in context)
-    warnings = []
-    if not known:
-        warnings.append("This file starts at the compaction, so what came before is unknown. Audit the earlier file.")
-    if earlier.chain.n_bridged:
-        warnings.append(
-            f"{earlier.chain.n_bridged} broken parent link(s) were bridged by line order, "
-            "so the context before the compaction is approximate."
-        )
-    return BeforeAfter(
-        compaction=compaction._replace(
-            tokens_after=next((record.request_tokens for record in following if record.request_tokens), None),
-            tokens_before=compaction.tokens_before
-            or next((record.request_tokens for record in reversed(context) if record.request_tokens), None),
-        ),
-        before=before,
-        summary=summary,
-        summary_line=later.summary.line if later.summary else 0,
-        preserved=preserved,
-        attachments=attachments,
-        following=_blocks(following),
-        size=size if known else None,
-        tasks=earlier.tasks,
-        warnings=tuple(warnings),
-        earlier=earlier.said_before,
-        reloaded=tuple(each.text for record in later.opening_attachments() for each in record.instructions) or None,
-    )
-
-
-def _blocks(records: Sequence[Record]) -> tuple[Block, ...]:
+def blocks_of(records: Iterable[Record]) -> tuple[Block, ...]:
+    """All the blocks of some records."""
     return tuple([block for record in records for block in record.blocks])
-
-
-def _characters(blocks: Sequence[Block]) -> int:
-    return sum([len(block.text) for block in blocks])
-
-
-def _without_cleared(blocks: tuple[Block, ...], cleared: set[str]) -> tuple[Block, ...]:
-    if not cleared:
-        return blocks
-    return tuple(b for b in blocks if not (b.channel is Channel.RESULT and b.call and b.call.id in cleared))
 
 
 def _rewritten(records: Sequence[Record], context: Sequence[Record]) -> list[Record]:
     """The copies of earlier records that a keep-or-drop plugin wrote after its boundary."""
     old = {record.message_id for record in context}
-    old.update(b.call.id if b.call else b.text for b in _blocks(context) if b.speaker is not Speaker.HARNESS)
+    old.update(b.call.id if b.call else b.text for b in blocks_of(context) if b.speaker is not Speaker.HARNESS)
     old.discard("")
     end = 0
     for index, record in enumerate(records):
@@ -169,7 +127,7 @@ def _rewritten(records: Sequence[Record], context: Sequence[Record]) -> list[Rec
         elif record.type == "assistant" and record.blocks:
             break
     copies = [record for record in records[:end] if record.is_message]
-    said = [block for block in _blocks(copies) if block.speaker is not Speaker.HARNESS]
+    said = [block for block in blocks_of(copies) if block.speaker is not Speaker.HARNESS]
     if len(said) == 1 and said[0].speaker is Speaker.USER and len(said[0].text) < 20:
         # The summary's line is missing, and the user has said "continue" once more.
         return []

@@ -4,10 +4,60 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from compactaudit.agents.claude_code.answers import describe_plan
+from compactaudit.agents.claude_code.summaries import OPENING_WORDS, without_frame
+from compactaudit.agents.values import Json, as_dict
 from compactaudit.conversation.types import Channel
 from compactaudit.model import Speaker
 
 Voice = tuple[Speaker, Channel]
+
+TYPED: Voice = (Speaker.USER, Channel.PROSE)
+PICKED: Voice = (Speaker.USER, Channel.CHOICE)
+WRITTEN: Voice = (Speaker.ASSISTANT, Channel.PROSE)
+THOUGHT: Voice = (Speaker.ASSISTANT, Channel.THINKING)
+CALLED: Voice = (Speaker.ASSISTANT, Channel.CALL)
+OUTPUT: Voice = (Speaker.TOOL, Channel.RESULT)
+ATTACHED: Voice = (Speaker.TOOL, Channel.ATTACHMENT)
+HARNESS: Voice = (Speaker.HARNESS, Channel.HARNESS)
+SUMMARY: Voice = (Speaker.SUMMARY, Channel.PROSE)
+
+COMPACT = "/compact"
+"""The command whose arguments are a request to the summariser, and no part of the conversation."""
+
+_COMMAND_OF_TAG = {"command-args": "/", "bash-input": "!", "user-memory-input": "#"}
+_OUTPUT_TAGS = (
+    *("bash-stdout", "bash-stderr", "ide_selection"),
+    *("task-notification", "agent-notification", "bash-notification"),
+    *("teammate-message", "agent-message", "cross-session-message"),
+)
+_HARNESS_TAGS = (
+    *("system-reminder", "system_instruction", "system-instruction", "scheduled-task", "available-deferred-tools"),
+    *("local-command-stdout", "local-command-stderr", "local-command-caveat"),
+    *("command-name", "command-message", "command-contents", "ide_opened_file", "ide_diagnostics"),
+    *("user-prompt-submit-hook", "session-start-hook", "post-tool-use-hook"),
+)
+_PASTE_TAG = "pasted_content"
+_TAGS = (*_COMMAND_OF_TAG, *_OUTPUT_TAGS, *_HARNESS_TAGS, _PASTE_TAG)
+_OPENING_TAG = re.compile(rf"<({'|'.join(_TAGS)})(?: [^<>]{{0,2000}}+)?>")
+_COMMAND_NAME = re.compile(r"<command-name>/?([^<\s]{1,200})")
+_BARE_COMPACT = re.compile(rf"{COMPACT}(?:\s|$)")
+_MARKER = re.compile(
+    r"\[Request interrupted by user[^\]]{0,40}\]|\[Image(?: #\d+|: [^\[\]]{0,300}+)\]"
+    rf"|<{_PASTE_TAG} [^<>]{{0,200}}+>|</{_PASTE_TAG}[^<>]{{0,200}}+>"
+)
+_HARNESS_OPENING = re.compile(
+    r"""Caveat:\ The\ messages\ below | Base\ directory\ for\ this\ skill: | Operation\ stopped\ by\ hook
+      | [A-Z][\w:]{1,60}\ (?:hook\ feedback|operation\ blocked\ by\ hook): | Unknown\ (?:skill|slash\ command):
+      | Your\ response\ was\ cut\ off\ because | Output\ token\ limit\ hit | Tool\ loaded\.$ | \{"task_id":
+      | Another\ Claude\ session\ sent\ a\ message | \[SYSTEM\ NOTIFICATION | \[tool_(?:use\ |result)""",
+    re.VERBOSE,
+)
+_NOTIFICATION_TRAILER = re.compile(r"\s*(?:Full transcript available at|Read the output file to retrieve)[^\n]*")
+_PRUNED = re.compile(r"^\[tool_(?:use |result)|\[fast-jev-compaction truncated|elided by jev-compact", re.MULTILINE)
+_PLAN_OPENING = "Implement the following plan:"
+_PLAN_FEEDBACK = "\nUser feedback on this plan:"
+_REMINDER = "<system-reminder>"
 
 
 class Part(NamedTuple):
@@ -16,147 +66,104 @@ class Part(NamedTuple):
     voice: Voice
     text: str
     command: str | None = None
-    """The command that typed words were given to."""
+    """The command that the words were given to."""
+    question: str | None = None
+    """What they answer."""
 
 
-TYPED: Voice = (Speaker.USER, Channel.PROSE)
-WRITTEN: Voice = (Speaker.ASSISTANT, Channel.PROSE)
-OUTPUT: Voice = (Speaker.TOOL, Channel.RESULT)
-HARNESS: Voice = (Speaker.HARNESS, Channel.HARNESS)
-SUMMARY: Voice = (Speaker.SUMMARY, Channel.PROSE)
+def voice_of(raw: Json) -> Voice:
+    """Who speaks the untagged text of a user-role record, or of a queued message."""
+    if raw.get("isMeta") or raw.get("scheduledTaskId") or raw.get("turnOrigin") == "scheduled":
+        return HARNESS
+    if raw.get("planContent"):
+        return WRITTEN
+    origin = as_dict(raw.get("origin")).get("kind")
+    if origin is not None:
+        return TYPED if origin == "human" else OUTPUT
+    # Only other agents write to a subagent.
+    return OUTPUT if raw.get("isSidechain") or raw.get("promptSource") == "system" else TYPED
 
-_VOICE_OF_TAG = {
-    **dict.fromkeys(["command-args", "bash-input", "user-memory-input"], TYPED),
-    **dict.fromkeys(["bash-stdout", "bash-stderr", "ide_selection"], OUTPUT),
-    **dict.fromkeys(["task-notification", "agent-notification", "bash-notification", "teammate-message"], OUTPUT),
-    **dict.fromkeys(
-        [
-            "system-reminder",
-            "system_instruction",
-            "local-command-stdout",
-            "local-command-stderr",
-            "local-command-caveat",
-            "command-name",
-            "command-message",
-            "ide_opened_file",
-            "ide_diagnostics",
-            "user-prompt-submit-hook",
-            "session-start-hook",
-            "post-tool-use-hook",
-            "command-contents",
-            "available-deferred-tools",
-        ],
-        HARNESS,
-    ),
-}
-_COMMAND_OF_TAG = {"bash-input": "!", "user-memory-input": "#"}
-_COMMAND_NAME = re.compile(r"<command-name>/?([^<\s]{1,200})")
-_OPENING_TAG = re.compile(rf"<({'|'.join(_VOICE_OF_TAG)})(?: [^<>]{{0,2000}}+)?>")
-_MARKER = re.compile(
-    r"\[Request interrupted by user[^\]]{0,40}\]|\[Image(?: #\d+|: [^\[\]]{0,300}+)\]|</?pasted_content[^<>]{0,200}+>"
-)
-_HARNESS_OPENING = re.compile(
-    r"""Caveat:\ The\ messages\ below | Base\ directory\ for\ this\ skill: | Operation\ stopped\ by\ hook
-      | [A-Z][\w:]{1,60}\ (?:hook\ feedback|operation\ blocked\ by\ hook): | Unknown\ (?:skill|slash\ command):
-      | Your\ response\ was\ cut\ off\ because | Output\ token\ limit\ hit | Tool\ loaded\.$ | \{"task_id":""",
-    re.VERBOSE,
-)
-_NOTIFICATION_TRAILER = re.compile(r"\s*(?:Full transcript available at|Read the output file to retrieve)[^\n]*")
-_PRUNED = re.compile(r"^\[tool_(?:use |result)|\[fast-jev-compaction truncated|elided by jev-compact", re.MULTILINE)
-_FLATTENED_TOOL = re.compile(r"\[tool_(?:use |result)")
-_PLAN_OPENING = "Implement the following plan:"
-_REMINDER = "<system-reminder>"
-_FEEDBACK = "the user said:"
-_REFUSAL_OPENINGS = ("The user doesn't want to", "Permission for this tool use was denied", "The user rejected")
-_CANNED_FEEDBACK = ("The user wants to clarify", "The user has indicated")
 
-_SUMMARY_OPENING = re.compile(
-    r"\s*This session is being continued[^\n.]{0,200}\.?"
-    r"(?: The (?:summary below covers|conversation is summarized)[^\n.:]{0,200}[.:])?"
-)
-_CLOSING = re.compile(
-    r"If you need specific details from before (?:compaction|exiting plan mode)[^\n]*"
-    r"|(?:Please c|^C)ontinue the conversation from where[^\n]*"
-    r"|^Recent messages are preserved verbatim\.|^You can read the full transcript at[^\n]*",
-    re.MULTILINE,
-)
+def command_in(text: str) -> str:
+    """The slash command that a user-role text records, if any."""
+    name = _COMMAND_NAME.search(text)
+    return f"/{name[1]}" if name else ""
 
 
 def split_user_text(text: str, voice: Voice) -> Iterator[Part]:
     """Split a user-role text at the harness's tags. What lies outside them is spoken in `voice`."""
-    if _HARNESS_OPENING.match(text) or _FLATTENED_TOOL.match(text):
+    if _HARNESS_OPENING.match(text):
         voice = HARNESS
-    elif voice is TYPED and text.startswith("This session is being continued from a previous conversation"):
+    elif voice is TYPED and text.startswith(OPENING_WORDS):
         # Without its flag it marks no compaction, but the words are still a summariser's.
         yield Part(SUMMARY, without_frame(text))
         return
+    elif _BARE_COMPACT.match(text):
+        yield Part(HARNESS, text.removeprefix(COMPACT).strip(), COMPACT)
+        return
     position = 0
-    unclosed = set()
-    for tag in _OPENING_TAG.finditer(text):
-        if tag.start() < position or tag[1] in unclosed:
-            continue
-        end = text.find(f"</{tag[1]}>", tag.end())
-        if end < 0 and (tag.start() or text.startswith(" ", tag.end())):
-            unclosed.add(tag[1])
-            continue
-        # A message that opens with a tag and never closes it was cut short.
-        end = len(text) if end < 0 else end
+    slash_command = command_in(text)
+    for tag, end in _tagged_spans(text):
         yield from _untagged(text[position : tag.start()], voice)
-        inner = _VOICE_OF_TAG[tag[1]]
         if body := text[tag.end() : end].strip():
-            yield Part(voice, body, _command_of(tag[1], text)) if inner is TYPED else Part(inner, body)
-        position = end + len(tag[1]) + 3
+            yield _tagged(tag[1], body, voice, slash_command)
+        position = end + len(f"</{tag[1]}>")
         if trailer := _NOTIFICATION_TRAILER.match(text, position):
             position = trailer.end()
     yield from _untagged(text[position:], voice)
 
 
-def _command_of(tag: str, text: str) -> str:
-    name = _COMMAND_NAME.search(text)
-    return _COMMAND_OF_TAG.get(tag) or f"/{name[1] if name else ''}"
+def _tagged_spans(text: str) -> Iterator[tuple[re.Match[str], int]]:
+    """Each of the harness's opening tags, and where its body ends. What was pasted may quote them, and has none."""
+    position = 0
+    unclosed = set()
+    for tag in _OPENING_TAG.finditer(text):
+        name = tag[1]
+        if tag.start() < position or name in unclosed:
+            continue
+        end = text.find(f"</{name}" if name == _PASTE_TAG else f"</{name}>", tag.end())
+        if end < 0 and (tag.start() or text.startswith(" ", tag.end())):
+            unclosed.add(name)
+            continue
+        # A message that opens with a tag and never closes it was cut short.
+        position = len(text) if end < 0 else end
+        if name != _PASTE_TAG:
+            yield tag, position
+
+
+def _tagged(tag: str, body: str, voice: Voice, slash_command: str) -> Part:
+    if tag not in _COMMAND_OF_TAG:
+        return Part(OUTPUT if tag in _OUTPUT_TAGS else HARNESS, body)
+    command = slash_command or _COMMAND_OF_TAG[tag]
+    return Part(HARNESS if command == COMPACT else voice, _MARKER.sub("", body).strip(), command)
 
 
 def _untagged(text: str, voice: Voice) -> Iterator[Part]:
     text = _MARKER.sub("", text).strip()
-    if voice is not HARNESS and text.startswith(_PLAN_OPENING + "\n\n#"):
-        voice = WRITTEN
-    if voice is WRITTEN:
-        text = without_frame(text.removeprefix(_PLAN_OPENING))
-    if text:
+    if voice is WRITTEN or (voice is not HARNESS and text.startswith(_PLAN_OPENING + "\n\n#")):
+        plan, _, feedback = text.removeprefix(_PLAN_OPENING).partition(_PLAN_FEEDBACK)
+        if plan := without_frame(plan):
+            yield Part(WRITTEN, plan)
+        if feedback := feedback.strip():
+            yield Part(TYPED, feedback, question=describe_plan(plan))
+    elif text:
         yield Part(voice, text)
 
 
-def split_result(text: str, failed: bool) -> Iterator[Part]:
-    """Split a tool result into the output, the harness's reminders, and any words that the user refused it with.
-
-    The first part always stands for the result itself, even when it is empty.
-    """
+def split_reminders(text: str) -> tuple[str, list[str]]:
+    """A tool's own output, and the reminders that the harness put into it."""
+    if _REMINDER not in text:
+        return text, []
     first, *tagged = text.split(_REMINDER)
     pieces, reminders = [first], []
     for part in tagged:
         reminder, closed, rest = part.partition("</system-reminder>")
         pieces.append(rest if closed else _REMINDER + part)
-        reminders += [reminder] if closed else []
-    output = "".join(pieces)
-    if output.startswith(_REFUSAL_OPENINGS) and (failed or _FEEDBACK in output):
-        notice, _, feedback = output.partition(_FEEDBACK)
-        feedback = feedback.partition("\n\nNote: The user's next message")[0].strip()
-        yield Part(HARNESS, notice)
-        if feedback:
-            yield Part(HARNESS if feedback.startswith(_CANNED_FEEDBACK) else TYPED, feedback)
-    else:
-        yield Part(OUTPUT, output)
-    for reminder in reminders:
-        yield Part(HARNESS, reminder)
+        if closed:
+            reminders.append(reminder)
+    return "".join(pieces), reminders
 
 
 def is_pruned(text: str) -> bool:
     """Whether a keep-or-drop plugin wrote this text."""
     return ("[tool_" in text or "jev-compact" in text) and bool(_PRUNED.search(text))
-
-
-def without_frame(text: str) -> str:
-    """A summary or a resent plan without the harness's opening and closing words."""
-    opening = _SUMMARY_OPENING.match(text)
-    body = text[opening.end() :] if opening else text
-    return (body[:-1500] + _CLOSING.sub("", body[-1500:])).strip()

@@ -7,17 +7,16 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
+from compactaudit.agents.notes import MEMORY_PATH, NESTED_FILES, NOTE_FOLDERS, imported_files
 from compactaudit.agents.sessions import INSTRUCTION_FILES, note_places
 from compactaudit.text.paths import is_under
 
 _FILES = (*INSTRUCTION_FILES, "DECISIONS.md")
-_FOLDERS = (".claude/rules", ".claude/plans", "docs/adr", "docs/decisions")
+_FOLDERS = (*NOTE_FOLDERS, "docs/adr", "docs/decisions")
 _NOTE_PATH = re.compile(
     rf"(?:^|/)(?:(?:{'|'.join(map(re.escape, _FILES))})$|(?:{'|'.join(map(re.escape, _FOLDERS))})/)"
-    r"|/projects/(?:[A-Z]-)?-[^/]+/memory/|^(?:/root|(?:[A-Z]:)?/(?:home|Users)/[^/]+)/\.agents/(?!sessions/|\.state/)"
+    rf"|{MEMORY_PATH}|^(?:/root|(?:[A-Z]:)?/(?:home|Users)/[^/]+)/\.agents/(?!sessions/|\.state/)"
 )
-_IMPORT = re.compile(r"(?<!\S)@([\w~./-]{1,200}\.(?:md|txt))\b")
-_DEEPEST_IMPORT = 4
 _NEVER_NOTES = re.compile(r"^sessions/|(?:^|/)(?:\.git|\.state|\.specstory|\.obsidian|\.trash|node_modules)/")
 
 PATH_PATTERNS = (*(f"*{name}" for name in _FILES), *(f"*{folder}/*" for folder in _FOLDERS))
@@ -38,7 +37,7 @@ def is_left_out(relative: str) -> bool:
 def project_places(folders: Iterable[Path]) -> Iterator[Path]:
     """The notes that may stand in a project's folders."""
     for folder in folders:
-        yield from (folder / name for name in (*_FILES, ".claude/CLAUDE.md", *_FOLDERS))
+        yield from (folder / name for name in (*_FILES, *NESTED_FILES, *_FOLDERS))
 
 
 def nested_places(files: Iterable[str], roots: Sequence[str]) -> Iterator[Path]:
@@ -49,15 +48,10 @@ def nested_places(files: Iterable[str], roots: Sequence[str]) -> Iterator[Path]:
             yield from (folder / name for name in INSTRUCTION_FILES)
 
 
-def with_imports(places: Iterable[Path], depth: int = _DEEPEST_IMPORT) -> Iterator[Path]:
-    """Each place, and the files that an instruction file among them takes in with `@path`."""
-    for place in places:
-        yield place
-        if depth and (depth < _DEEPEST_IMPORT or place.name in INSTRUCTION_FILES) and os.path.isfile(place):
-            with suppress(OSError), place.open(encoding="utf-8", errors="replace") as file:
-                named = dict.fromkeys(_IMPORT.findall(file.read(1 << 18)))
-                imported = [place.parent / os.path.expanduser(name) for name in named]
-                yield from with_imports(filter(os.path.isfile, imported), depth - 1)
+def with_imports(places: Sequence[Path]) -> Iterator[Path]:
+    """These places, and the files that the instructions among them take in."""
+    yield from places
+    yield from imported_files(places)
 
 
 def own_places(transcript: Path, projects: Iterable[str]) -> Iterator[Path]:
