@@ -98,10 +98,10 @@ def test_a_pipe_or_a_broken_link_is_skipped(survey, chat, folder):
 
 
 def test_a_file_that_trips_the_audit_costs_only_itself(run, chat, folder, monkeypatch):
-    def audit_sides(all_sides, transcript, *rest):
+    def audit_sides(all_sides, transcript, *rest, **named):
         if transcript.session.id == "odd":
             raise KeyError("surprise")
-        return real(all_sides, transcript, *rest)
+        return real(all_sides, transcript, *rest, **named)
 
     real = running.audit_sides
     monkeypatch.setattr(running, "audit_sides", audit_sides)
