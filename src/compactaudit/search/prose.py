@@ -9,9 +9,6 @@ from compactaudit.conversation.types import Block, Channel
 from compactaudit.model import Speaker
 from compactaudit.text.masking import clean
 
-_CHANNELS = (Channel.PROSE, Channel.CHOICE)
-_SPEAKERS = (Speaker.USER, Speaker.ASSISTANT)
-
 
 class Message(NamedTuple):
     """All that one speaker said on one line."""
@@ -59,7 +56,8 @@ def read_prose(path: Path) -> Prose:
 def _messages(blocks: Iterable[Block]) -> Iterator[Message]:
     groups: dict[tuple[int, Speaker], list[Block]] = {}
     for block in blocks:
-        if block.channel in _CHANNELS and block.speaker in _SPEAKERS and block.text.strip():
+        # What a fork inherits without copying it is found in the session that said it.
+        if block.is_spoken and not block.inherited and block.text.strip():
             groups.setdefault((block.line, block.speaker), []).append(block)
     for (line, speaker), group in groups.items():
         time = group[0].time
