@@ -76,6 +76,16 @@ def test_what_a_pruned_transcript_has_lost_stays(sessions, kept):
     assert [hit["archived"] for hit in sessions.hits("agrees") + sessions.hits("walrus")] == [True, False]
 
 
+def test_a_rewound_branch_leaves_the_archive(sessions):
+    archive.switch_on()
+    chat = sessions.chat("Ask the quokka.", "Asking.")
+    archive.keep_session(sessions.save(chat))
+    chat.parent = None
+    chat.user("Ask the walrus.")
+    archive.keep_session(sessions.save(chat))
+    assert [blocks[0].text for _, blocks in archive.archived_lines("first")] == ["Ask the walrus."]
+
+
 def test_switching_off_keeps_what_is_there(sessions, kept):
     archive.switch_off()
     archive.keep_session(sessions.add("walrus", name="second"))

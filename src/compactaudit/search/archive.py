@@ -69,8 +69,9 @@ def keep_session(path: Path) -> None:
     if earlier and earlier.stamp == stamp:
         return
     origin, messages = read_prose(path)
-    if earlier:
-        _set_aside_if_cut(file, messages)
+    if earlier and _is_pruned(read_archived(file).messages, messages):
+        with suppress(FileNotFoundError):  # Another run has just done the same.
+            file.replace(file.with_suffix(f".{_digest(file.read_bytes())}.jsonl"))
     heading = {
         "format": FORMAT,
         "session": origin.session,
@@ -156,12 +157,12 @@ def _file_for(transcript: Path) -> Path:
     return archive_folder() / f"{_file_stem(session_id(transcript))}.{_digest(os.fsencode(transcript))}.jsonl"
 
 
-def _set_aside_if_cut(file: Path, messages: Sequence[Message]) -> None:
-    """Keep the old copy under another name if the transcript no longer starts as it did: a tool has pruned it."""
-    old = read_archived(file).messages
-    if old and old[:1] != messages[:1]:
-        with suppress(FileNotFoundError):  # Another run has just done the same.
-            file.replace(file.with_suffix(f".{_digest(file.read_bytes())}.jsonl"))
+def _is_pruned(old: Sequence[Message], new: Sequence[Message]) -> bool:
+    """Whether messages have gone, and not by a rewind, which goes on below the old lines and moves none of them."""
+    if {message.text for message in old} <= {message.text for message in new}:
+        return False
+    above = {message for message in new if message.line <= old[-1].line}
+    return len(above) == len(new) or not above.issubset(old)
 
 
 def _read_entry(file: Path) -> Entry:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from compactaudit.agents.sessions import exists
+from compactaudit.errors import CompactAuditError
 from compactaudit.search.index import Index
 from compactaudit.system.folders import cache_folder, private_file
 
@@ -27,7 +28,10 @@ def with_index(work: Callable[[Index], Result], warn: Callable[[str], None]) -> 
         return _with_cache(work)
     except (sqlite3.Error, OSError) as error:
         warn(f"Cannot use {cache_file()} ({error}), so every session was read afresh.")
-    return _with_database(":memory:", work)
+    try:
+        return _with_database(":memory:", work)
+    except sqlite3.Error as error:
+        raise CompactAuditError(f"Cannot search: {error}. Use a Python whose SQLite has FTS5.") from error
 
 
 def forget_deleted() -> None:

@@ -50,7 +50,9 @@ def render_styled(results: Results, show_projects: bool) -> "RenderableType":
         for word in _WORD.finditer(paragraph.quote):
             if word[0].isascii() and weights.keys() & search_terms(word[0]).split():
                 quote.stylize("bold", *word.span())
-        quote.highlight_words([term for term in weights if not term.isascii()], "bold")
+        for term in weights:
+            if not term.isascii():
+                quote.highlight_words([term], "bold", case_sensitive=False)
         text = Text.assemble((paragraph.label, "cyan"), quote)
         drawn.append(Padding(text, (0, 0, 0, paragraph.indent), expand=False))
     return Group(*drawn)

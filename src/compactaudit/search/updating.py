@@ -1,7 +1,7 @@
 """Brings the cache up to date with the files."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from compactaudit.agents.sessions import change_stamp, size_of
@@ -16,10 +16,9 @@ from compactaudit.text.masking import clean
 UNREAD = "unread"
 """The stamp of a file that could not be opened. It is tried again, though it has not changed."""
 
-_TASK = "Indexing sessions"
 _PARALLEL_BYTES = 64 << 20
 """Below this, starting workers takes longer than they save."""
-_BATCH_MESSAGES = 10_000
+_BATCH_MESSAGES = 2_000
 """Stored in one transaction. Other runs wait that long, and an interrupted run loses no more."""
 
 
@@ -27,30 +26,31 @@ def update(index: Index, paths: Sequence[Path], progress: Progress) -> None:
     """Read those of the files that are new or have changed."""
     cached = index.stamps()
     sizes = {path: size_of(path) for path in paths if change_stamp(path) != cached.get(path)}
-    batch: list[Reading] = []
-    done = n_messages = 0
     total = sum(sizes.values())
-    for reading in _read_all(sizes):
-        batch.append(reading)
-        done += sizes[reading.path]
-        n_messages += len(reading.messages)
-        progress(_TASK, done, total)
-        if n_messages >= _BATCH_MESSAGES:
-            index.store(batch)
-            batch, n_messages = [], 0
-    if batch:
-        index.store(batch)
-
-
-def _read_all(sizes: dict[Path, int]) -> Iterator[Reading]:
-    if sum(sizes.values()) - max(sizes.values(), default=0) < _PARALLEL_BYTES:
-        yield from map(_read, sizes)
+    if total - max(sizes.values(), default=0) < _PARALLEL_BYTES:
+        _store(index, map(_read, sizes), sizes, progress)
         return
     # Most runs need no process pool, and importing one is slow.
     from compactaudit.system.workers import Workers, n_cores
 
     with Workers(min(n_cores(), len(sizes)) if n_cores() > 1 else 0) as workers:
-        yield from workers.map(_read, sorted(sizes, key=sizes.__getitem__, reverse=True))
+        _store(index, workers.map(_read, sorted(sizes, key=sizes.__getitem__, reverse=True)), sizes, progress)
+
+
+def _store(index: Index, readings: Iterable[Reading], sizes: Mapping[Path, int], progress: Progress) -> None:
+    batch: list[Reading] = []
+    done = n_messages = 0
+    total = sum(sizes.values())
+    for reading in readings:
+        batch.append(reading)
+        done += sizes[reading.path]
+        n_messages += len(reading.messages)
+        progress("Indexing sessions", done, total)
+        if n_messages >= _BATCH_MESSAGES:
+            index.store(batch)
+            batch, n_messages = [], 0
+    if batch:
+        index.store(batch)
 
 
 def _read(path: Path) -> Reading:
