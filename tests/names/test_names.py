@@ -2,7 +2,11 @@
 
 import pytest
 
-from compactaudit.model import Scope
+from compactaudit.conversation.types import Block, Channel
+from compactaudit.model import Kind, Scope, Speaker
+from compactaudit.names.finder import find_names
+from compactaudit.names.matching import Name, Reach
+from compactaudit.text.haystack import Haystack
 from tests.builders import AFTER
 
 HASH = "3f2a9c1d8e7b6a5f4c3d2e1f0a9b8c7d6e5f4a3b"
@@ -152,8 +156,90 @@ def test_an_id_depends_on_the_name_alone(scene):
     assert scene.item("retryBudget", scope=Scope.ALL).id == first
 
 
-@pytest.mark.parametrize("unit", ["a_", "a.", "a/", "`", "-", "aA", "1.", "http://", "#1", "\\", "(", '"a ', "é", " "])
+@pytest.mark.parametrize(
+    "unit",
+    ["a_", "a.", "a/", "`", "-", "aA", "1.", "http://", "#1", "\\", "(", '"a ', "é", " ", "a{b,", "\\_", "{a,b}_"],
+)
 def test_repetitive_text_does_not_make_the_patterns_crawl(scene, unit):
     scene.chat.assistant(f"{unit * 30_000}\n\nUse retry_budget.")
     scene.chat.user(unit * 30_000)
     assert "retry_budget" in scene.names()
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "The bug is at L162, or L10-L14.",
+        "Serve it over the CDN as WebP, behind the VPN, on PostgreSQL.",
+        "Give it `px-4 text-sm md:gap-2` and `bg-slate-100`, then mt-2.",
+        '```html\n<div class="card-body text-muted-foreground">\n```',
+        "Say we rename `handleX` in `YourFramework` or `my-app`.",
+        "Look: \\____\\___/ |_|___",
+        "It came in a <system_instruction> block.",
+        "I will wait for the background task `b4i44t78s`.",
+        "Move the four `test_merge_*` tests, which take 800 MiB.",
+        "That belongs with the citation/raw-capture-path work.",
+        "Existe algum padrão? Talvez só o que exista seja a ideia, the end.",
+    ],
+)
+def test_a_lookalike_is_no_name(scene, said):
+    scene.chat.assistant(said)
+    assert list(scene.names()) == []
+
+
+def test_a_log_gives_what_failed_and_not_its_fields(scene):
+    log = "2026-03-02 10:00:01 ERROR TestCartTotals failed: n_tokens=17 slot_id=3 in 3f2a9c1d at /opt/run/main.log\n"
+    scene.chat.user(f"It broke:\n\n{log * 3}")
+    scene.chat.assistant("So `slot_id` is wrong.")
+    assert set(scene.names()) == {"TestCartTotals", "slot_id"}
+
+
+def test_a_plural_in_prose_is_the_same_name(scene):
+    scene.chat.assistant("Each `CartLine` is priced, so all the CartLines add up.")
+    assert list(scene.names()) == ["CartLine"]
+
+
+def test_a_file_and_its_member_are_two_names(scene):
+    scene.say("src/plot.py:plot_model", "docs/plan.md:27/51")
+    assert set(scene.names()) == {"src/plot.py", "plot_model", "docs/plan.md"}
+
+
+@pytest.mark.parametrize(
+    ("name", "summary", "kept"),
+    [
+        ("src/invoice.py", "Files: src/{ledger,invoice}.py.", True),
+        ("src/invoice.py", "Files: `src/{ledger.py, invoice.py}`", True),
+        ("cart_test.go", "See cart{,_test}.go", True),
+        ("retry_budget", "Tuned retry\\_budget.", True),
+        ("src/__init__.py", "In src/\\_\\_init\\_\\_.py", True),
+        ("components/Header", "Wrote components/Header.tsx.", True),
+        ("src/refund.py", "Files: src/{ledger,invoice}.py.", False),
+        ("lib/invoice.py", "Files: src/{ledger,invoice}.py.", False),
+        ("retry_budget", "Tuned max\\_retry\\_budgets.", False),
+    ],
+)
+def test_braces_and_escapes_in_a_summary(name, summary, kept):
+    kind = Kind.PATH if "/" in name or "." in name else Kind.IDENTIFIER
+    assert bool(Name.parse(name, kind).find(Haystack(summary), Reach.PROSE)) is kept
+
+
+def said_by(speaker, line, text):
+    return Block(line=line, speaker=speaker, channel=Channel.PROSE, text=text)
+
+
+def test_a_name_is_credited_to_whoever_said_it_first():
+    blocks = [
+        said_by(Speaker.ASSISTANT, 1, "We could add `retry_budget`."),
+        said_by(Speaker.USER, 2, "No retry_budget."),
+    ]
+    (named,) = find_names(blocks, Scope.CONVERSATION)
+    assert (named.speaker, named.quote_line, named.quote) == ("assistant", 1, "We could add `retry_budget`.")
+
+
+def test_a_name_in_a_summary_is_traced_to_its_first_speaker():
+    earlier = [
+        said_by(Speaker.ASSISTANT, 1, "See max_retry_budget."),
+        said_by(Speaker.USER, 2, "Hi. Add retry_budget."),
+    ]
+    (named,) = find_names([said_by(Speaker.SUMMARY, 9, "Added `retry_budget`.")], Scope.CONVERSATION, earlier=earlier)
+    assert (named.speaker, named.quote_line, named.quote, named.lines) == ("user", 2, "Add retry_budget.", (2, 9))

@@ -1,26 +1,28 @@
 """Turns mentions into names: one for each thing, however it was spelled."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from functools import lru_cache
 from typing import NamedTuple
 
 from compactaudit.conversation.types import Block
 from compactaudit.model import Kind, Scope, Speaker
+from compactaudit.names.doubts import is_borne_out
 from compactaudit.names.matching import Name, canonical
 from compactaudit.names.mentions import Mention, Setting, find_mentions
+from compactaudit.names.origins import first_said
 from compactaudit.names.paths import PathBook
 from compactaudit.names.tokens import Found
 from compactaudit.names.weights import weight_of
 from compactaudit.text.haystack import around
 from compactaudit.text.paths import is_scratch
-from compactaudit.text.words import is_everyday, word_set
+from compactaudit.text.sentences import Cut, sentences
 
-_SENTENCE_END = re.compile(r"\n|[.!?](?= [A-Z*`])|[。！？]")
-_NEXT_WORD = re.compile(r" \w+")
-_TOOL_VERBS = word_set("install installed run running use used uses using via")
 _QUOTE_LENGTH = 240
+_LONGEST_LINE = 1000
 _SPEAKER_ORDER = {Speaker.USER: 0, Speaker.ASSISTANT: 1, Speaker.SUMMARY: 2, Speaker.TOOL: 3}
+
+_Group = dict[Found, list[Mention]]
+"""The spellings of one name, each with its mentions."""
 
 
 class Named(NamedTuple):
@@ -29,92 +31,93 @@ class Named(NamedTuple):
     name: Name
     canonical: str
     speaker: Speaker
+    """Whoever said it first."""
     lines: tuple[int, ...]
     quote: str
     weight: float
+    quote_line: int | None = None
+    """The line on which the speaker said the quote."""
+
+
+class _Use(NamedTuple):
+    """One mention of one spelling."""
+
+    mention: Mention
+    spelling: str
 
 
 def find_names(
-    blocks: Sequence[Block], scope: Scope, cwds: Sequence[str] = (), branches: Iterable[str] = ()
+    blocks: Sequence[Block],
+    scope: Scope,
+    cwds: Sequence[str] = (),
+    branches: Iterable[str] = (),
+    earlier: Sequence[Block] = (),
 ) -> list[Named]:
-    """The names in a conversation whose prose is already masked. `cwds` are its working folders."""
+    """The names in a conversation whose prose is already masked.
+
+    `cwds` are its working folders. `earlier` is what a summary among the blocks stands for.
+    """
     mentions = find_mentions(blocks, scope, cwds)
     for branch in filter(None, branches):
-        for found in (Found(Kind.PATH, branch), Found(Kind.PATH, branch, False), Found(Kind.IDENTIFIER, branch)):
+        for found in _readings_of_branch(branch):
             if found in mentions:
                 mentions.setdefault(Found(Kind.REFERENCE, branch), []).extend(mentions.pop(found))
+    _join_inflections(mentions)
     paths = {found.text: each for found, each in mentions.items() if found.kind is Kind.PATH and found.sure}
-    book = PathBook({text: all(m.setting is Setting.TOOL for m in each) for text, each in paths.items()}, cwds)
-    groups: dict[str, dict[Found, list[Mention]]] = {}
+    book = PathBook({text: _by_tools_alone(each) for text, each in paths.items()}, cwds)
+    groups: dict[str, _Group] = {}
     for found, each in mentions.items():
         if found.kind is not Kind.PATH:
             groups.setdefault(canonical(found.text, found.kind), {})[found] = each
-        elif found.sure or book.knows(found.text):
-            by_tools_alone = all(mention.setting is Setting.TOOL for mention in each)
-            if not (by_tools_alone and is_scratch(found.text, cwds)):
-                groups.setdefault(book.key(found.text), {})[found._replace(sure=True)] = each
-    return [_named(key, group, book) for key, group in groups.items() if key and _is_borne_out(group)]
+        elif (found.sure or book.knows(found.text)) and not (_by_tools_alone(each) and is_scratch(found.text, cwds)):
+            groups.setdefault(book.key(found.text), {}).setdefault(found._replace(sure=True), []).extend(each)
+    groups = {key: group for key, group in groups.items() if key and is_borne_out(group)}
+    origins = first_said(_carried_spellings(groups.values()), earlier)
+    return [_named(key, group, book, origins) for key, group in groups.items()]
 
 
-def _is_borne_out(group: dict[Found, list[Mention]]) -> bool:
-    """Whether a name is certain in some spelling, or the prose uses it as one."""
-    if any(found.sure for found in group):
-        return True
-    for found, mentions in group.items():
+def _readings_of_branch(branch: str) -> list[Found]:
+    kinds = (Kind.PATH, Kind.IDENTIFIER)
+    return [
+        Found(Kind.REFERENCE, branch, sure=False),
+        *(Found(kind, branch, sure) for kind in kinds for sure in (True, False)),
+    ]
+
+
+def _by_tools_alone(mentions: Sequence[Mention]) -> bool:
+    return all(mention.setting is Setting.TOOL for mention in mentions)
+
+
+def _join_inflections(mentions: _Group) -> None:
+    """Prose makes a plural of a name, or starts a sentence with a file. Neither is a second name."""
+    for found in list(mentions):
         text = found.text
-        prose = [mention for mention in mentions if mention.setting in (Setting.PROSE, Setting.PASTED)]
-        # A word that only the user typed may be a typo, or a word of another language.
-        written = [mention for mention in prose if mention.speaker is not Speaker.USER]
-        if found.kind is Kind.COMMIT:
-            borne_out = bool(prose)
-        elif "." in text:
-            borne_out = text[0].islower() and len(written) > 0
-        elif text.isupper():
-            borne_out = len(prose) >= 3 if is_everyday(text) else len(text) < 7 and len(prose) + len(written) >= 2
-        elif found.kind is Kind.IDENTIFIER and "-" not in text:
-            borne_out = any(f"{text}()" in mention.text for mention in prose)
-        elif text[0].isupper():
-            borne_out = _is_product(text, [mention.text for mention in prose if _is_english(mention.text)])
+        if found.kind is Kind.PATH and text[0].isupper() and "/" not in text:
+            plain = found._replace(text=text[0].lower() + text[1:])
+        elif text.endswith("s") and found.kind in (Kind.IDENTIFIER, Kind.CONCEPT):
+            plain = found._replace(text=text[:-1])
         else:
-            borne_out = _is_tool(text, [mention.text for mention in written if _is_english(mention.text)], len(prose))
-        if borne_out:
-            return True
-    return False
+            continue
+        if plain in mentions and all(_is_bare_word(text, mention) for mention in mentions[found]):
+            mentions[plain] += mentions.pop(found)
 
 
-def _is_english(text: str) -> bool:
-    return " the " in text or " and " in text or " with " in text
+def _is_bare_word(text: str, mention: Mention) -> bool:
+    return (
+        mention.setting is Setting.PROSE
+        and f"`{text}" not in mention.text
+        and f"{text}`" not in mention.text
+        and f"{text}(" not in mention.text
+    )
 
 
-def _is_product(word: str, texts: list[str]) -> bool:
-    """A capital in the middle of a sentence marks a product, unless it is half of a person's name."""
-    neighbours = [each for text in texts for each in _neighbours(word, text)]
-    is_person = any(_is_name(before) or _is_name(after) for before, after in neighbours)
-    return not is_person and not _is_compound(word) and any(before.islower() for before, _ in neighbours)
+def _carried_spellings(groups: Iterable[_Group]) -> Iterator[str]:
+    for group in groups:
+        if any(mention.speaker is Speaker.SUMMARY for mentions in group.values() for mention in mentions):
+            yield from (found.text for found in group)
 
 
-def _is_name(word: str) -> bool:
-    return word.isalpha() and word.istitle() and not is_everyday(word)
-
-
-def _is_tool(word: str, texts: list[str], n_mentions: int) -> bool:
-    """A word outside the dictionary is a tool's name if it is spoken of as one, or keeps coming up."""
-    is_used = any(before.lower() in _TOOL_VERBS for text in texts for before, _ in _neighbours(word, text))
-    return is_used or (bool(texts) and n_mentions >= 3 and not _is_compound(word))
-
-
-def _neighbours(word: str, text: str) -> Iterator[tuple[str, str]]:
-    """The words that stand directly before and after each use of a word."""
-    pieces = text.split(word)
-    for before, after in pairwise(pieces):
-        yield before[-20:].removesuffix(" ").rpartition(" ")[2].lstrip("*("), (_NEXT_WORD.match(after) or " ")[0][1:]
-
-
-def _is_compound(word: str) -> bool:
-    return any(is_everyday(word[:at]) and is_everyday(word[at:]) for at in range(2, len(word) - 2))
-
-
-def _named(key: str, group: dict[Found, list[Mention]], book: PathBook) -> Named:
+def _named(key: str, group: _Group, book: PathBook, origins: dict[str, Mention]) -> Named:
     def standing(found: Found) -> tuple[bool, bool, int]:
         said = sum(mention.setting is not Setting.TOOL for mention in group[found])
         return not said, not found.sure, -said
@@ -122,20 +125,47 @@ def _named(key: str, group: dict[Found, list[Mention]], book: PathBook) -> Named
     ranked = sorted(group, key=standing) if len(group) > 1 else list(group)
     kind, spellings = ranked[0].kind, [found.text for found in ranked]
     name = book.name(key, spellings) if kind is Kind.PATH else Name(kind, tuple(dict.fromkeys(spellings)))
-    first, spelling = min(
-        ((mention, found.text) for found in ranked for mention in group[found]),
-        key=lambda pair: (pair[0].setting, _SPEAKER_ORDER[pair[0].speaker], pair[0].line),
+    uses = [_Use(mention, found.text) for found in ranked for mention in group[found]]
+    lines = {use.mention.line for use in uses}
+    telling = min(uses, key=_telling_order)
+    sentence = quote(telling.mention.text, telling.spelling)
+    credited = _credited(uses + [_Use(origins[each], each) for each in spellings if each in origins]) or telling
+    return Named(
+        name=name,
+        canonical=key,
+        speaker=credited.mention.speaker,
+        lines=tuple(sorted({*lines, credited.mention.line})),
+        quote=sentence if credited is telling else quote(credited.mention.text, credited.spelling),
+        weight=weight_of(name, telling.mention, sentence, len(lines)),
+        quote_line=credited.mention.line,
     )
-    lines = sorted({mention.line for each in group.values() for mention in each})
-    sentence = quote(first.text, spelling)
-    return Named(name, key, first.speaker, tuple(lines), sentence, weight_of(name, first, sentence, len(lines)))
+
+
+def _telling_order(use: _Use) -> tuple[int, int, int]:
+    return use.mention.setting, _SPEAKER_ORDER[use.mention.speaker], use.mention.line
+
+
+def _credited(uses: Sequence[_Use]) -> _Use | None:
+    """The most telling use by whichever of the user and the assistant said the name first."""
+    said = [use for use in uses if use.mention.setting <= Setting.PASTED and use.mention.speaker is not Speaker.SUMMARY]
+    if len(said) < 2:
+        return said[0] if said else None
+    speaker = min(said, key=lambda use: use.mention.line).mention.speaker
+    return min((use for use in said if use.mention.speaker is speaker), key=_telling_order)
 
 
 def quote(text: str, spelling: str) -> str:
     """The sentence of a masked text around a spelling."""
-    at = text.find(f"`{spelling}`")
-    at = max(at if at >= 0 else text.find(spelling), text.find(spelling.rpartition("/")[2]) * (spelling not in text), 0)
-    floor = max(at - _QUOTE_LENGTH, text.rfind("\n", 0, at) + 1)
-    start = max((end.end() for end in _SENTENCE_END.finditer(text, floor, at + 1) if end.end() <= at), default=floor)
-    end = _SENTENCE_END.search(text, at + len(spelling), at + len(spelling) + _QUOTE_LENGTH)
-    return around(text[start : end.end() if end else at + len(spelling) + _QUOTE_LENGTH], at - start, _QUOTE_LENGTH)
+    places = map(text.find, (f"`{spelling}`", spelling, spelling.rpartition("/")[2], spelling.rpartition("/")[0]))
+    at = next((place for place in places if place >= 0), 0)
+    start = max(text.rfind("\n", 0, at) + 1, at - _LONGEST_LINE)
+    line, at = text[start : at + _LONGEST_LINE].partition("\n")[0], at - start
+    for sentence in _sentences_of_line(line):
+        if sentence.start <= at < sentence.end and at + len(spelling) <= sentence.end:
+            return around(sentence.text, at - sentence.start, _QUOTE_LENGTH)
+    return around(line, at, _QUOTE_LENGTH)
+
+
+@lru_cache(maxsize=1 << 10)
+def _sentences_of_line(line: str) -> list[Cut]:
+    return sentences(line)

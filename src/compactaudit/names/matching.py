@@ -13,9 +13,11 @@ from compactaudit.text.words import FUNCTION_WORDS, fold, is_everyday, name_part
 
 QUALIFIER = re.compile(r"\.|::|->|#")
 NUMBERED = re.compile(r"(?i)(?:[\w.-]+/[\w.-]+#|(?:pr|issue|mr|pull request) ?#?|#)(\d+)")
+_SEPARATOR = re.compile(r"[_\s-]")
 _HEX_RUN = re.compile(r"[0-9a-f]+")
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _PATH_BEFORE = re.compile(r"(?:[/\\]+[\w.@~+<>{}$*\[\]-]+)*")
+_OTHER_ENDING = re.compile(r"\.(?!(?:[cm]?[jt]sx?|py|rb|rs|vue|svelte)\b)\w")
 _MARKUP = re.compile(r"^(?:<\w+>(?=[\w.])|[*\[@<{+]+(?=[\w./])|\w*[^\x00-\u0dff](?=[A-Za-z.]))")
 _OWNER_BEFORE = re.compile(r"(?:\.|::|>-|#)(\w+)")
 """Matched against reversed text, as `_PATH_BEFORE` is."""
@@ -58,7 +60,7 @@ def canonical(text: str, kind: Kind) -> str:
             return f"#{numbered[1]}" if numbered and "/" not in text else text.removeprefix("origin/").lower()
         case Kind.FLAG:
             return "--" + "".join(name_parts(text))
-    return ".".join([re.sub(r"[_\s-]", "", part) for part in QUALIFIER.split(text.lower())]) or text
+    return ".".join([_SEPARATOR.sub("", part) for part in QUALIFIER.split(text.lower())]) or text
 
 
 @dataclass(frozen=True)
@@ -133,6 +135,13 @@ class Name:
 
     def find(self, haystack: Haystack, reach: Reach) -> Match | None:
         """The first place that holds the name, an exact spelling for choice."""
+        match = self._find_as_written(haystack, reach)
+        if match or reach < Reach.NOTES or not haystack.spelled_out.text:
+            return match
+        match = self._find_as_written(haystack.spelled_out, reach)
+        return match and haystack.abbreviation_of(match)
+
+    def _find_as_written(self, haystack: Haystack, reach: Reach) -> Match | None:
         if reach is Reach.EXACT and self.is_plain:
             # Everyday words are no coincidence when they are set off as a command.
             quoted = _literal(haystack, self.text, "-") if " " in self.text else ()
@@ -286,8 +295,12 @@ def _find_path(name: Name, haystack: Haystack, reach: Reach) -> Iterator[Match]:
     n_needed = max(
         name.n_telling, min(len(own), _PATH_PARTS_NEEDED.get(reach, 1 + (is_folder and reach is Reach.NOTES)))
     )
-    for start in haystack.wholes(name.core, joiners="-.") if own else ():
+    # A module is imported, and spoken of, without its file's ending.
+    may_be_module = len(own) > 1 and "." not in name.core and not name.text.endswith("/")
+    for start in haystack.wholes(name.core, joiners="-" if may_be_module else "-.") if own else ():
         end = start + len(name.core)
+        if may_be_module and _OTHER_ENDING.match(text, end):
+            continue
         leading = _PATH_BEFORE.match(text[max(start - 400, 0) : start][::-1])
         written = (leading[0][::-1] if leading else "") + name.core
         if parts_of(written)[0] not in name.full:

@@ -11,18 +11,25 @@ from typing import NamedTuple
 from compactaudit.conversation.types import Block, Channel
 from compactaudit.errors import TranscriptError
 from compactaudit.model import Kind, Scope, Speaker
+from compactaudit.names.lookalikes import is_utility_classes
 from compactaudit.names.phrases import coined_terms, names_in_context, spaced_name
 from compactaudit.names.tokens import TOKEN, Found, names_in
+from compactaudit.text.markdown import code_spans
 from compactaudit.text.masking import MASK, clean
-from compactaudit.text.pastes import LONG_PASTE, pasted_spans
+from compactaudit.text.pastes import LONG_PASTE, is_log, pasted_spans
 from compactaudit.text.paths import is_scratch
+from compactaudit.text.shorthand import spelled_out
+from compactaudit.text.words import everyday_words
 
 _MOST_CHARACTERS = 16_000_000
 """Four times what a context of a million tokens holds."""
-_FENCE = re.compile(r"^[ \t]{0,12}```.*$", re.MULTILINE)
 _SPAN = re.compile(r"`([^`\n]{1,300})`")
 _NOT_WHOLE = re.compile(r"(?:diff --git a/\S+|---|\+\+\+) [ab]/| -run [^\s`]+")
 """The sides of a diff, and a pattern that picks tests by the start of their names."""
+_TAG = re.compile(r"</?[a-z]+(?:[_-][a-z]+)+>")
+"""What a front end wraps a message in."""
+_CLASS_LIST = re.compile(r"""class(?:Name)?=["'][^"'\n]{0,400} [^"'\n]{0,400}["']""")
+_FIELD_OR_FRAME = re.compile(r"""(?<![\w./-])[a-z][\w.]{0,60}+(?:"?[ ]?=[ ]?\S*|"?:\s)|^\s{0,12}at .*""", re.MULTILINE)
 _MASKED = re.compile(rf"(?:\b\w{{2,12}}://[^\s/]{{0,200}}?:)?{re.escape(MASK)}(?:@\S+)?")
 _ONE_NAME = re.compile(r"[*&<\[\]]{0,3}([^\s()=,\"'<>]+(?:<[\w-]+>[^\s()=,\"']*)*?)(?:\(.*\)|[>:]|:\d[\d:-]*)?")
 
@@ -33,10 +40,12 @@ class Setting(IntEnum):
     PROSE = 0
     CODE = 1
     PASTED = 2
-    """Output or a quotation in the user's message, too short to be an item of its own."""
+    """Someone else's writing in the user's message, too short to be an item of its own."""
     TOUCHED = 3
     """The path of a file that was read or changed."""
-    TOOL = 4
+    OUTPUT = 4
+    """A program's output in a message, too short to be an item of its own."""
+    TOOL = 5
     """Thinking, tool traffic and long pastes, which only `--scope all` reads."""
 
 
@@ -76,10 +85,11 @@ def _passages(block: Block, scope: Scope, cwds: Sequence[str]) -> Iterator[Menti
         position = 0
         for start, end in [*(pasted_spans(text) if speaker is Speaker.USER else ()), (len(text), len(text))]:
             own, pasted, position = text[position:start], text[start:end], end
-            for number, piece in enumerate(_FENCE.split(own) if "```" in own else [own]):
-                yield Mention(Setting.CODE if number % 2 else Setting.PROSE, line, speaker, piece)
+            for setting, piece in _prose_and_code(own, Setting.PROSE):
+                yield Mention(setting, line, speaker, piece)
             if pasted and len(pasted) < LONG_PASTE:
-                yield Mention(Setting.CODE if pasted.startswith("```") else Setting.PASTED, line, speaker, pasted)
+                for setting, piece in _prose_and_code(pasted, Setting.OUTPUT if is_log(pasted) else Setting.PASTED):
+                    yield Mention(setting, line, speaker, piece)
             elif pasted and scope is Scope.ALL:
                 yield Mention(Setting.TOOL, line, speaker, pasted)
         return
@@ -90,17 +100,38 @@ def _passages(block: Block, scope: Scope, cwds: Sequence[str]) -> Iterator[Menti
         yield Mention(Setting.TOOL, line, speaker, clean(block.text))
 
 
+def _prose_and_code(text: str, prose: Setting) -> Iterator[tuple[Setting, str]]:
+    """A text's fenced blocks, without their fences, and what lies between them, which has the setting `prose`."""
+    position = 0
+    for start, end in code_spans(text):
+        yield prose, text[position:start]
+        fenced = text[start:end].partition("\n")[2].rstrip("`~")
+        yield Setting.OUTPUT if is_log(fenced) else Setting.CODE, fenced
+        position = end
+    yield prose, text[position:]
+
+
 def _names(mention: Mention) -> Iterable[Found]:
     if mention.setting is Setting.TOUCHED:
         return [Found(Kind.PATH, mention.text.partition(" ")[2])]
     text = _MASKED.sub(" ", mention.text) if MASK in mention.text else mention.text
+    if mention.setting is Setting.PROSE:
+        text = spelled_out(text)
+    elif mention.setting is Setting.OUTPUT:
+        text = _FIELD_OR_FRAME.sub(" ", text)
     if " b/" in text or " -run " in text:
         text = _NOT_WHOLE.sub(" ", text)
     found: list[Found] = []
     if mention.setting in (Setting.PROSE, Setting.PASTED):
         found += names_in_context(text)
         text = _SPAN.sub(lambda span: _take_span(span[1], found), text)
-    found += chain.from_iterable(map(_names_in_run, text.split()))
+    if mention.setting is Setting.PROSE and "<" in text:
+        text = _TAG.sub(" ", text)
+    if "class" in text:
+        text = _CLASS_LIST.sub(" ", text)
+    everyday = everyday_words()
+    runs = dict.fromkeys([run.rstrip(",;") for run in text.split() if run not in everyday])
+    found += chain.from_iterable(map(_names_in_run, runs))
     return found
 
 
@@ -112,6 +143,8 @@ def _names_in_run(run: str) -> tuple[Found, ...]:
 
 def _take_span(span: str, found: list[Found]) -> str:
     """Note the name that a span in backticks is, and return what is left of it to search."""
+    if is_utility_classes(span) or _TAG.fullmatch(span):
+        return " "
     if (whole := _ONE_NAME.fullmatch(span)) and (names := names_in(whole[1] + "(" * span.endswith(")"), True)):
         found += names
         return f" {span[whole.end(1) :]} "

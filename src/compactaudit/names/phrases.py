@@ -37,7 +37,8 @@ _COMMAND = re.compile(
     r"([a-z][\w-]+(?= (?:[a-z]|-[a-z]\b))(?: [a-z][\w:-]*){0,2}(?: --?[a-z][\w-]*){0,2})(?: <[\w-]+>)?"
 )
 _STRESSED = re.compile(r"\*\*([a-z]+(?:-[a-z]+)+)\*\*")
-_EVERYDAY_COMMAND = re.compile(r"git \w+$|(?:cat|cd|echo|ls|mkdir|rm) ")
+_PREFIXES = ("non-", "re-", "pre-", "un-")
+_EVERYDAY_COMMAND = re.compile(r"git \w+$|(?:awk|cat|cd|chmod|cp|echo|find|grep|head|ls|mkdir|mv|rm|sed|sort|tail|wc) ")
 _SPACED_PATH = re.compile(r"(?:[A-Za-z]:\\|~?/|\w+[/\\])[\w./\\()-]*(?: [\w][\w./\\()-]*){1,4}")
 _NOUN_PHRASE = re.compile(r" (?:the|a|an|each|its|our|no) (\"?)([a-z]{3,}) ([a-z]{3,})\b")
 _MOST_TERMS = 6
@@ -46,12 +47,13 @@ _FEWEST_USES = 4
 
 def names_in_context(text: str) -> Iterator[Found]:
     """What is a name only by the words or marks around it: a runtime's version, a route, a term in bold."""
-    yield from _references(text)
+    if "#" in text or "ssue " in text or "PR " in text or "pr " in text:
+        yield from _references(text)
     for kind, hints, pattern in _IN_CONTEXT:
         if any(map(text.__contains__, hints)):
             yield from (Found(kind, name) for name in re.findall(pattern, text))
     for term in _STRESSED.findall(text):
-        if all(map(_is_nounlike, term.split("-"))):
+        if all(map(_is_nounlike, term.split("-"))) and not term.startswith(_PREFIXES):
             yield Found(Kind.CONCEPT, term)
 
 
@@ -66,10 +68,12 @@ def _references(text: str) -> Iterator[Found]:
                 yield Found(Kind.REFERENCE, match[0])
         elif _REPOSITORY.fullmatch(word) and text[match.start() - 1] != " ":
             yield Found(Kind.REFERENCE, word + match[0])
-        elif word in _TRACKED or (word == "issue" and not (is_small and is_heading)):
+        elif (
+            word in _TRACKED
+            or (word == "issue" and not (is_small and (is_heading or text[match.start() - 6] == "I")))
+            or not (is_small or word in _LISTED or _is_colour(text, match))
+        ):
             yield Found(Kind.REFERENCE, match[0])
-        elif not (is_small or word in _LISTED):
-            yield from () if _is_colour(text, match) else [Found(Kind.REFERENCE, match[0])]
 
 
 def _is_colour(text: str, match: re.Match[str]) -> bool:

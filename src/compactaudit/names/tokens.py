@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from compactaudit.model import Kind
+from compactaudit.names.lookalikes import is_lookalike, is_stand_in
 from compactaudit.names.matching import QUALIFIER
 from compactaudit.names.vocabulary import (
     AGENT_TOOLS,
@@ -16,6 +17,7 @@ from compactaudit.names.vocabulary import (
     KEYWORDS,
     SOURCE_FOLDERS,
     STANDARD_OBJECTS,
+    WELL_KNOWN,
 )
 from compactaudit.text.words import FUNCTION_WORDS, is_everyday, name_parts
 
@@ -45,13 +47,12 @@ _NUMERIC = re.compile(r"[~+-]?\d[\d.,x%+-]*[a-zA-Z]{0,3}|[A-Za-z]")
 _ROOTED = re.compile(r"(?:[A-Za-z]:|~|\.\.?)?/(?=.)")
 _CODE_NAME = re.compile(r"[a-z]\.?[A-Z]")
 _MEDIA_TYPE = re.compile(r"(?:application|text|image|multipart)/[\w.+-]+")
-_LINE_NUMBER = re.compile(r"(?<=[a-z])(?::\d+|#L\d+)[\dL:,-]*$")
+_LINE_NUMBER = re.compile(r"(?<=[a-z])(?::~?L?\d+|#L\d+)[\dL:,/–+-]*$")
+_MEMBER_OF_FILE = re.compile(r"(.+\.[a-z]{1,4})::?([A-Za-z_][\w.:]*)")
+_LOCAL_ADDRESS = re.compile(r"(?:localhost|127\.0\.0\.1):\d+/.+")
 _WORD_FORM = re.compile(r".*(?:ed|ing|tions?|ly|[ai]bles?|ness|ity|i[sz]es?|ment|ous|ive|al|ic|ers?|ates?|ent|less)")
 _AFFIX = re.compile(r"(?:anti|auto|co|cross|de|mid|mis|multi|non|over|per|post|pre|re|self|semi|sub|un|well)-?(.*)")
-_STAND_IN = re.compile(
-    r"(?:^|/)(?:foo|bar|baz|[A-Z])\.[a-z]{1,4}\.?$|(?:^|/)(?:abs/path|path/to|some/path)/|abc123|def456|a1/?b2c3|\w\.\.\./"
-    r"|/var/folders/|/tmp\.\w{6}|REDACTED|/YYYY"
-)
+_PLAIN_IDENTIFIER = re.compile(r"[A-Za-z_]+\(?")
 _PATTERN = re.compile(r"^[^/]*\w\*$|\[:?\d")
 _LABELLED = re.compile(r"(?://)?(?!localhost:)[a-z][\w-]+(?::[a-z][\w-]+)+")
 _NAMESPACED = re.compile(r"\\?(?:[A-Z]\w+\\)+[A-Z]\w+(?:::\w+)?")
@@ -71,13 +72,23 @@ class Found(NamedTuple):
 @lru_cache(maxsize=1 << 16)
 def names_in(token: str, quoted: bool) -> tuple[Found, ...]:
     """The names that a token holds. `quoted` says that it stood alone in backticks."""
-    if _HASH.fullmatch(token):
-        return (Found(Kind.COMMIT, token, sure=not _STAND_IN.search(token)),)
-    if len(token) > _LONGEST or _STAND_IN.search(token) or (quoted and _PATTERN.search(token)):
+    word = token.rstrip(".")
+    if not quoted and word[1:].islower() and is_everyday(word):
         return ()
+    if _HASH.fullmatch(token):
+        return (Found(Kind.COMMIT, token, sure=not is_stand_in(token)),)
+    if len(token) > _LONGEST or is_lookalike(token) or (quoted and _PATTERN.search(token)):
+        return ()
+    if _PLAIN_IDENTIFIER.fullmatch(token) and token not in BARE_FILES:
+        # Most tokens are of this shape, which no other kind of name has.
+        return _identifier(token.removesuffix("("), quoted, called=token.endswith("("))
     if "://" in token:
         url = token.rstrip(".,;:!?*_")
         return (Found(Kind.URL, url),) if url.partition("://")[2][3:] else ()
+    if _LOCAL_ADDRESS.fullmatch(token):
+        return (Found(Kind.URL, token),)
+    if (member := _MEMBER_OF_FILE.fullmatch(token)) and is_file_name(member[1]):
+        return names_in(member[1], quoted) + names_in(member[2], quoted)
     if quoted and _LABELLED.fullmatch(token):
         # A script such as test:unit, or a directive such as //go:build.
         return (Found(Kind.CONCEPT, token),)
@@ -156,7 +167,7 @@ def _slashed(text: str, quoted: bool) -> tuple[Found, ...]:
     if text[0] == "@" and not is_file_name(text) and len(parts) == 2:
         return (Found(Kind.CONCEPT, "@" + text[1:].partition("@")[0]),)
     if _is_branch(text, parts):
-        return (Found(Kind.REFERENCE, text),)
+        return (Found(Kind.REFERENCE, text, sure=quoted or _is_named_like_branch(parts)),)
     if _is_path(text, parts, quoted):
         return (Found(Kind.PATH, text.lstrip("@")),)
     return (*_each(parts), Found(Kind.PATH, text, sure=False))
@@ -165,10 +176,14 @@ def _slashed(text: str, quoted: bool) -> tuple[Found, ...]:
 def _is_branch(text: str, parts: list[str]) -> bool:
     if len(parts) != 2 or is_file_name(text) or text[0] in "./~" or text[-1] == "/" or parts[0] in SOURCE_FOLDERS:
         return False
+    is_long = parts[0].isalpha() and parts[0].islower() and parts[1].count("-") >= 2
+    return is_long or parts[0] == "upstream" or _is_named_like_branch(parts)
+
+
+def _is_named_like_branch(parts: list[str]) -> bool:
     return (
-        parts[0] in ("origin", "upstream")
+        parts[0] == "origin"
         or (parts[0] in BRANCH_PREFIXES and not parts[1].isalpha())
-        or (parts[0].isalpha() and parts[0].islower() and parts[1].count("-") >= 2)
         or (parts[0].isalpha() and bool(_HASH.fullmatch(parts[1].partition("-")[0])))
     )
 
@@ -184,7 +199,11 @@ def _is_path(text: str, parts: list[str], quoted: bool) -> bool:
         quoted
         or is_file_name(text)
         or text[0] == "."
-        or (text[-1] == "/" and len(text) > 3)
+        or (
+            text[-1] == "/"
+            and len(text) > 3
+            and (len(parts) > 1 or parts[0] in SOURCE_FOLDERS or not is_everyday(parts[0]))
+        )
         or (
             parts[0] in SOURCE_FOLDERS
             and (parts[-1] not in SOURCE_FOLDERS or parts[0] in ("app", "db", "public", "src"))
@@ -215,6 +234,8 @@ def _word(text: str, quoted: bool, called: bool) -> tuple[Found, ...]:
         return ()
     if "-" in text:
         return (Found(Kind.IDENTIFIER, text),) if quoted or text.startswith("X-") else _hyphenated(text, parts)
+    if not quoted and not WELL_KNOWN.isdisjoint((lower, lower.removesuffix("s"))):
+        return ()
     if len(parts) > 1 and _is_joined_words(text, parts):
         return (Found(Kind.IDENTIFIER, text.lstrip("$@")),)
     if quoted and lower not in FUNCTION_WORDS:
@@ -248,6 +269,6 @@ def _hyphenated(text: str, parts: list[str]) -> tuple[Found, ...]:
     if FUNCTION_WORDS.intersection(parts) or not text.islower() or _AFFIX.fullmatch(pieces[0] + "-"):
         return ()
     if len(parts) > 2 and not _WORD_FORM.fullmatch(parts[1]) and not text.endswith("ed"):
-        return (Found(Kind.IDENTIFIER, text, sure=len(parts) > 3),)
+        return (Found(Kind.IDENTIFIER, text, sure=len(parts) > 3 and not all(map(_is_english, parts))),)
     odd = any(not _is_english(part) for part in parts) and not _WORD_FORM.fullmatch(parts[-1])
     return (Found(Kind.CONCEPT, text, sure=False),) if odd else ()

@@ -47,6 +47,20 @@ FAMOUS = word_set("""
     india italian japan japanese korean london portuguese russian spanish turkish
 """)
 
+WELL_KNOWN = word_set("""
+    acl adr aes ajax ansi apk ast aur avif bom cdn cgo cidr cjk cors crlf csp csrf cta cve dag ddl dml dsl dto eol etl
+    fifo fk fps ftp gc gif gpg grpc hmac hmr iam ipc iso jit jsx jvm jwt kpi lfs loc lru lts mfa mime mit ml mtls nat
+    nfr nlp npe oauth oidc oom orm oss otp pii pk poc prd pwa qr rag rbac regexp repl rgb rpc rsa rss rtl saas saml
+    sbom seo sla smtp spa sre sse ssl sso ssr ssrf tls toc toctou toml tsx ttl tty tui udp uri vm vpc vpn wasm wcag
+    webp xss
+    adobe amazon apache bitbucket chromium cloudflare codeql copilot debian devtools discord django dropbox dynamodb
+    eslint fastapi figma gemini gradle grafana graphql homebrew indexeddb intellij jetbrains jira jsdoc kotlin
+    latex mariadb matplotlib maven mongodb mysql netlify nginx nuget numpy nvidia openapi paypal postgres postgresql
+    powershell pypi pytorch reddit redis rubygems scipy shopify tailwind tensorflow terraform twitter vercel
+    webassembly webgl webkit webrtc websocket whatsapp wifi wikipedia wordpress xcode
+""")
+"""Abbreviations and products that every programmer knows. They are names only where they are written as code."""
+
 AGENT_TOOLS = word_set("""
     AskUserQuestion EnterPlanMode ExitPlanMode MultiEdit NotebookEdit SendMessage TaskCreate TaskGet TaskList
     TaskOutput TaskUpdate TodoWrite tool_use_id ToolSearch WebFetch WebSearch

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from compactaudit.text.masking import clean
 from compactaudit.text.plain import lowered, one_line
+from compactaudit.text.shorthand import Shorthand, shorthands
 from compactaudit.text.words import fold, is_unspaced
 
 _EXCERPT_LENGTH = 200
@@ -44,6 +45,20 @@ class Haystack:
     def folded(self) -> bytes:
         """The text as `fold` leaves it."""
         return fold(self.text.encode())
+
+    @cached_property
+    def _shorthands(self) -> list[Shorthand]:
+        return list(shorthands(self.text))
+
+    @cached_property
+    def spelled_out(self) -> "Haystack":
+        """What the text abbreviates with braces or escapes for Markdown, one word to a line."""
+        return Haystack("\n".join([each.spelled_out for each in self._shorthands]))
+
+    def abbreviation_of(self, match: Match) -> Match:
+        """Where the text has the word that a match in `spelled_out` came from."""
+        word = self._shorthands[self.spelled_out.text.count("\n", 0, match.start)]
+        return Match(word.start, word.end, exact=False)
 
     def wholes(self, needle: str, *, any_case: bool = False, joiners: str = "") -> Iterator[int]:
         """Each place where `needle` stands whole. A joiner next to it extends it when a letter lies beyond."""

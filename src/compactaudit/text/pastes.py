@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from compactaudit.text.markdown import Span, code_spans
+
 LONG_PASTE = 1500
 """From this many characters, a paste is one item and its inside is not searched."""
-
-Span = tuple[int, int]
 
 _HEAD = 240
 """How much of a line is looked at."""
@@ -16,19 +16,22 @@ _MAX_GAP = 15
 _ODD_LINES = 3
 """This many lines that are hardly prose make a run of output, though none is plainly a program's."""
 
-_OUTPUT = re.compile(
-    r"""\s{0,40}(?:
-        [{}⏺⎿❯│├└┌✓✗✔✘×●➜] | </?[\w-]{1,40}[>\ ] | @@ | \$\ | [=+~_]{3}[=\ ] | ---\ \S | //\ | /\* | "[\w.-]{1,60}":
+_LOG_LINE = r"""
+        [⏺⎿❯✓✗✔✘×●➜▐▝▘] | [=~_]{3}[=\ ] | ---\ [A-Z]{4}
       | \[?\d{4}[-/]\d\d[-/]\d\d[T\ ]\d | \[?\d\d:\d\d:\d\d | [A-Z][a-z]{2}\ {1,2}\d{1,2}\ \d\d:\d\d
-      | \d{1,6}\s{1,9}[|+→] | \[?(?:ERROR|WARN|INFO|DEBUG|TRACE|FATAL|FAIL(?:ED)?|PASS(?:ED)?)(?![\w'])
-      | npm\ (?:ERR!|WARN|warn|error) | [\w.]{1,80}(?:Error|Exception|Warning): | Traceback\ \( | File\ "
+      | \[?(?:ERROR|WARN|INFO|DEBUG|TRACE|FATAL|FAIL(?:ED)?|PASS(?:ED)?)(?![\w'])
+      | npm\ (?:ERR!|WARN|warn|error|notice) | [\w.]{1,80}(?:Error|Exception|Warning): | Traceback\ \( | File\ "
       | (?:[Ee]rror|warning|fatal|panic|hint|remote|help)(?:\[\w{1,12}\]|\ [A-Z]{1,4}\d{1,6})?:
-      | at\ \S{1,200}(?:\ \(|:\d|\() | [\w./\\-]{1,160}\.\w{1,6}(?::\d{1,6}:|\(\d) | E\ {3} | ok\s{2} | [+-]\s{3}
-      | diff\ --git | [*|\ ]{0,6}commit\ [0-9a-f]{40} | (?:def|func|fn|class|const|var)\ \w{1,60}\ ?[(=:{<]
-      | (?:import|from)\ [\w.]{1,80}(?:$|\ import) | [\w.-]{1,40}@[\w.-]{1,40}[:\ ]\S{0,80}\ ?[$%\#]
-    )""",
-    re.VERBOSE,
-)
+      | at\ \S{1,200}(?:\ \(|:\d|\() | E\ {3} | ok\s{2} | [\w.-]{1,40}@[\w.-]{1,40}[:\ ]\S{0,80}\ ?[$%\#]
+      | [\w.-]{1,80}\.[cm]?js:\d{1,7}\  | [a-z]{2,8}\ {1,12}[a-z]{1,20}_\w{0,30}:\  | time=["\d] | \{"(?:time|ts|level)
+"""
+_CODE_LINE = r"""
+        [{}│├└┌] | </?[\w-]{1,40}[>\ ] | @@ | \$\ | \+{3}\ | ---\ \S | //\ | /\* | "[\w.-]{1,60}": | \d{1,6}\s{1,9}[|+→]
+      | [\w./\\-]{1,160}\.\w{1,6}(?::\d{1,6}:|\(\d) | [+-]\s{3} | diff\ --git | [*|\ ]{0,6}commit\ [0-9a-f]{40}
+      | (?:def|func|fn|class|const|var)\ \w{1,60}\ ?[(=:{<] | (?:import|from)\ [\w.]{1,80}(?:$|\ import)
+"""
+_LOG = re.compile(rf"\s{{0,40}}(?:{_LOG_LINE}|\[[\w:@/ .-]{{1,40}}\]\ \S)", re.VERBOSE)
+_OUTPUT = re.compile(rf"\s{{0,40}}(?:{_LOG_LINE}|{_CODE_LINE})", re.VERBOSE)
 _ODD = re.compile(r"\s{0,40}(?:\[[^\]]{1,40}\](?!\()|WARNING|Warning:|[0-9a-f]{7,40} |\| )")
 _LISTED = re.compile(r"\s{0,40}(?:[-*•]|\d{1,2}[.)]) ")
 _FIELD = re.compile(r"\w=[^\s=]|\":|\t")
@@ -92,7 +95,9 @@ def pasted_spans(text: str) -> list[Span]:
             lines.append(_Line(position, position + len(line), line[:_HEAD].rstrip()))
         position += len(line) + 1
     merged: list[Span] = []
-    for start, end in sorted([*_fences(lines), *_output_runs(lines), *_document(text, lines)]):
+    for start, end in sorted(
+        [*code_spans(text), *_triple_quoted(lines), *_output_runs(lines), *_document(text, lines)]
+    ):
         if merged and (start <= merged[-1][1] or text[merged[-1][1] : start].isspace()):
             merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
         else:
@@ -100,17 +105,16 @@ def pasted_spans(text: str) -> list[Span]:
     return merged
 
 
-def _fences(lines: list[_Line]) -> Iterator[Span]:
-    opening = None
-    for line in lines:
-        if line.head.count("```") == 1 or line.head.strip() in ('"""', "~~~"):
-            if opening is None:
-                opening = line.start + max(line.head.find("```"), 0)
-            else:
-                yield opening, line.end
-                opening = None
-    if opening is not None:
-        yield opening, lines[-1].end
+def is_log(text: str) -> bool:
+    """Whether a paste or a fenced block is mostly what a program printed, and not code or writing."""
+    heads = [line[:_HEAD] for line in text.split("\n", _MAX_GAP)[:_MAX_GAP] if line.strip()]
+    return 3 * sum(map(bool, map(_LOG.match, heads))) >= len(heads) > 0
+
+
+def _triple_quoted(lines: list[_Line]) -> Iterator[Span]:
+    marks = [line for line in lines if line.head.strip() == '"""']
+    for opening, closing in zip(marks[::2], [*marks[1::2], *lines[-1:]], strict=False):
+        yield opening.start, closing.end
 
 
 def _oddness(head: str) -> int:

@@ -2,8 +2,7 @@
 
 import re
 import unicodedata
-from bisect import bisect_left
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 
@@ -37,17 +36,15 @@ _NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalnum())
 
 
 @cache
-def _english() -> list[str]:
-    return Path(__file__).with_name("english.txt").read_text(encoding="ascii").split()
+def everyday_words() -> frozenset[str]:
+    """The words of an everyday dictionary, and those that are everyday among programmers, in lower case."""
+    english = Path(__file__).with_name("english.txt").read_text(encoding="ascii").split()
+    return _TRADE_WORDS.union(english, [f"{word}s" for word in _TRADE_WORDS])
 
 
-@lru_cache(maxsize=1 << 15)
 def is_everyday(word: str) -> bool:
     """Whether a word is in an everyday dictionary, or is everyday among programmers."""
-    word = word.lower()
-    words = _english()
-    index = bisect_left(words, word)
-    return words[index : index + 1] == [word] or word in _TRADE_WORDS or word.removesuffix("s") in _TRADE_WORDS
+    return word.lower() in everyday_words()
 
 
 def name_parts(name: str) -> list[str]:
