@@ -53,7 +53,7 @@ class Lines:
         return head.removeprefix(BOM_UTF8)
 
     def _open(self) -> BufferedReader:
-        return self._pipe or BufferedReader(FileIO(self.path), 1 << 20)
+        return self._pipe or BufferedReader(FileIO(self.path), 1 << 16)
 
     def __iter__(self) -> Iterator[tuple[int, Json]]:
         try:

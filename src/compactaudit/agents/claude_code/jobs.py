@@ -16,7 +16,7 @@ _STARTED = re.compile(
     r"|Command [^\n]{0,80}?background (?:with |\()ID:|Monitor started \(task|Workflow launched[^\n]{0,40}? ID:)"
     r" ([\w@-]+)"
 )
-_ENDED = re.compile(r"<status>(?:completed|failed|killed|stopped)")
+_ENDED = re.compile(r"<status>(?:completed|failed|killed|stopped)|\[Monitor (?:timed out|stopped)")
 _NOTIFIED = re.compile(r"<(?:task|agent|shell)-id>([\w@-]+)<")
 _TEAMMATE_GONE = re.compile(r'"teammate_terminated","message":"([\w-]+) |"shutdown_approved".{0,300}?"from":"([\w-]+)"')
 _OLD_SHELL_NOTICE = re.compile(r"Background Bash ([\w-]+) .{0,2000}?\(status: (?:completed|failed|killed)")

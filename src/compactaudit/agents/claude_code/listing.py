@@ -18,7 +18,7 @@ from compactaudit.model import Session
 _HINTS = [
     BytesAhoCorasick([hint]) for hint in (b'compact_boundary"', b'isCompactSummary"', b'-title"', b"relocatedCwd")
 ]
-_OPENING_LINES = 200
+_OPENING_LINES = 1000
 
 
 def describe(path: Path) -> Session:

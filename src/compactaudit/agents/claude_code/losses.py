@@ -45,5 +45,7 @@ def running_jobs(jobs: Sequence[Job], context: Sequence[Record]) -> Iterator[Rec
         if job.line in lines or job.id in told:
             description = one_line(clean(job.description), 200)
             sort = "Running agent" if job.is_agent else "Running command"
-            marks = (job.name, description) if " " in description else (job.name,)
+            # A summary calls the teammate "code-reviewer" by that name, or "Code Reviewer".
+            names = (job.name, job.name.replace("-", " "))
+            marks = (*names, description) if " " in description else names
             yield Recorded(job.line, Kind.OPEN, Speaker.ASSISTANT, f"{sort}: {description} ({job.name})", marks)
