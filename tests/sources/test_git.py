@@ -1,5 +1,6 @@
 """What git held at the time of a compaction."""
 
+import hashlib
 import json
 from datetime import timedelta, timezone
 
@@ -256,3 +257,72 @@ def test_a_statement_is_looked_up_too(scene):
     assert [item.fate for item in scene.audit().items] == ["nowhere"]
     scene.repo.commit({"docs/releasing.md": "Never deploy the billing\nservice on a Friday.\n"})
     assert [item.fate for item in scene.audit().items] == ["git"]
+
+
+@pytest.mark.parametrize(("when", "fate"), [(BEFORE, "git"), (AFTER, "nowhere")])
+@pytest.mark.parametrize("command", ["branch", "switch -c", "branch -m", "tag -a -m Release"])
+def test_a_branch_or_tag_counts_from_when_it_was_made(scene, command, when, fate):
+    scene.repo.git(*command.split(), "ledger-export", when=when)
+    item = scene.item("ledger-export")
+    assert (item.fate, bool(item.later)) == (fate, fate == "nowhere")
+
+
+def test_a_deleted_branch_counts_if_the_reflog_shows_it_checked_out(scene):
+    scene.repo.git("switch", "-c", "ledger-export")
+    scene.repo.git("switch", "main")
+    scene.repo.git("branch", "-D", "ledger-export")
+    assert scene.fate("ledger-export") == "git"
+
+
+@pytest.mark.parametrize(("last_commit", "fate"), [(BEFORE, "git"), (AFTER, "unchecked")])
+def test_a_clone_cannot_date_a_branch_that_has_moved_since(scene, last_commit, fate):
+    scene.repo.git("switch", "-c", "ledger-export")
+    scene.repo.commit({}, when=last_commit)
+    scene.repo.git("switch", "main")
+    scene.repo.git("clone", ".", scene.folder / "clone", when=AFTER)
+    scene.repo.git("-C", scene.folder / "clone", "switch", "ledger-export", when=AFTER)
+    assert scene.fate("ledger-export", repos=(scene.folder / "clone",)) == fate
+
+
+def test_the_transcript_dates_the_branches_and_tags_that_it_shows_being_made(scene):
+    scene.say("v4.5.6", "ledger-export")
+    scene.chat.bash("git checkout -b ledger-export")
+    scene.chat.compact()
+    scene.chat.bash("git tag v4.5.6")
+    scene.repo.git("tag", "v4.5.6")
+    assert scene.fates() == {"v4.5.6": "nowhere", "ledger-export": "git"}
+
+
+@pytest.mark.parametrize(("when", "fate"), [(BEFORE, "git"), (AFTER, "nowhere")])
+@pytest.mark.parametrize("command", ["notes add", "notes --ref=review add", "tag -a first"])
+def test_git_notes_and_tag_messages_are_searched(scene, command, when, fate):
+    scene.repo.git(*command.split(), "-m", "We tuned retry_budget.", when=when)
+    assert scene.fate("retry_budget") == fate
+
+
+def test_git_notes_that_store_prompts_are_not_evidence(scene):
+    scene.repo.git("notes", "--ref=ai", "add", "-m", "Try retry_budget.")
+    assert scene.fate("retry_budget") == "nowhere"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_files_in_wide_encodings_are_searched(scene, encoding):
+    scene.repo.commit({"deploy.ps1": "$x = 1\r\n".encode(encoding)})
+    scene.repo.commit({"deploy.ps1": "$x = 1\r\n$retry_budget = 3\r\n".encode(encoding)})
+    assert scene.item("retry_budget").evidence[0].excerpt == "$retry_budget = 3"
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("ISO-8859-1", "größe_maß"), ("KOI8-R", "размер_окна")])
+def test_a_commit_message_in_another_encoding_is_searched(scene, encoding, name):
+    message = scene.note("message.txt", f"Add {name}".encode(encoding))
+    scene.repo.git("-c", f"i18n.commitEncoding={encoding}", "commit", "--allow-empty", "-F", message, "-q")
+    assert scene.fate(name) == "git"
+
+
+def test_a_file_in_lfs_is_counted_until_it_is_fetched_and_then_searched(scene):
+    name = hashlib.sha256(CODE.encode()).hexdigest()
+    scene.repo.commit({"a.sql": f"version https://git-lfs.github.com/spec/v1\noid sha256:{name}\nsize {len(CODE)}\n"})
+    scene.say("retry_budget")
+    assert any("1 file(s)" in warning and "LFS" in warning for warning in scene.audit().warnings)
+    scene.note(f"shop/.git/lfs/objects/{name[:2]}/{name[2:4]}/{name}", CODE)
+    assert (scene.fates(), scene.audit().warnings) == ({"retry_budget": "git"}, ())

@@ -11,6 +11,7 @@ import pytest
 
 from compactaudit.audit.pipeline import audit_file
 from compactaudit.model import Options
+from compactaudit.sources.git import Repositories
 from compactaudit.system.folders import cache_folder
 from tests.builders import AFTER, BEFORE
 
@@ -142,3 +143,12 @@ def test_several_processes_share_it(scene):
     (output,) = {process.communicate()[0] for process in processes}
     assert json.loads(output)["audits"][0]["tally"]["name"]["git"] == len(NAMES)
     assert held(scene) == list(range(len(NAMES)))
+
+
+def test_it_needs_no_shared_memory_and_an_open_one_does_not_block_an_update(scene):
+    with Repositories() as opened:
+        audit_file(scene.save(), Options(), repositories=opened)
+        assert not [file for file in cache_folder().iterdir() if file.name.endswith(("-wal", "-shm"))]
+        scene.repo.commit({"b.py": NAMES[1]})
+        assert held(scene) == [0, 1]
+        assert audit_file(scene.save(), Options(), repositories=opened)[0].tally.count("git") == 2

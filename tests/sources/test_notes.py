@@ -73,9 +73,12 @@ def test_notes_in_their_own_repository_are_read_as_they_were(scene, notes):
     ("front", "changed", "fates"),
     [
         ("", BEFORE, {"notes"}),
-        ("", AFTER, {"unchecked", "nowhere"}),
-        ("date: 2026-02-01", AFTER, {"notes"}),
-        ("created: 2026-02-01T10:00:00Z", AFTER, {"notes"}),
+        ("", AFTER, {"unchecked"}),
+        ("date: 2026-02-01", AFTER, {"unchecked"}),
+        ("created: 2026-02-01T10:00:00Z", AFTER, {"unchecked"}),
+        ("created: 2026-02-01\nupdated: 2026-02-02", AFTER, {"unchecked"}),
+        ("updated: 2026-03-04", AFTER, {"unchecked"}),
+        ("date: 2026-03-04", BEFORE, {"unchecked"}),
         ("date: 2026-03-04", AFTER, {"nowhere"}),
         ("date: 2026-03-02", AFTER, {"unchecked"}),
         ("created: 2026-02-01\nupdated: 2026-03-04", AFTER, {"unchecked"}),
@@ -83,7 +86,9 @@ def test_notes_in_their_own_repository_are_read_as_they_were(scene, notes):
         ("date: 2026-99-99", BEFORE, {"notes"}),
     ],
 )
-def test_an_unversioned_note_is_dated_by_its_frontmatter_or_its_times(scene, notes, front, changed, fates):
+def test_an_unversioned_note_that_changed_since_is_never_held_on_its_frontmatters_word(
+    scene, notes, front, changed, fates
+):
     scene.note("notes/a.md", f"---\n{front}\n---\n{TEXT}" if front else TEXT, changed)
     item = scene.item("retry_budget", **notes)
     assert item.fate in fates
@@ -111,6 +116,7 @@ def test_the_transcript_dates_a_note_better_than_its_times(scene, notes):
         ("commit_sha", "Store commitSha.", "notes"),
         ("from_agent", "A message from agent one.", "nowhere"),
         ("committed_lines", "total_committed_lines", "nowhere"),
+        ("retry_budget", TEXT.encode("utf-16"), "notes"),
         ("retry_budget", b"\xef\xbb\xbfretry_budget caf\xe9\r\n", "notes"),
     ],
 )
@@ -162,3 +168,13 @@ def test_imported_and_nested_instruction_files_are_notes(scene):
     scene.say("imported_name", "nested_name", "unloaded_name")
     fates = scene.fates()
     assert [fates[f"{each}_name"] for each in ("imported", "nested", "unloaded")] == ["notes", "notes", "nowhere"]
+
+
+def test_what_the_transcript_shows_being_added_later_is_not_held(scene, notes):
+    old = "---\ncreated: 2026-02-01\n---\nUse tabs."
+    file = str(scene.note("notes/a.md", f"{old}\n{TEXT}", AFTER))
+    scene.say("retry_budget")
+    scene.chat.compact()
+    scene.chat.tool("Edit", {"file_path": file, "old_string": "Use tabs.", "new_string": f"Use tabs.\n{TEXT}"})
+    item = scene.names(**notes)["retry_budget"]
+    assert (item.fate, item.later.path) == ("nowhere", file)

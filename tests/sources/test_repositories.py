@@ -220,3 +220,63 @@ def test_an_audit_changes_nothing_in_the_repository(scene):
     before = state()
     assert asked(scene) == EXPECTED
     assert state() == before
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "git -C ../library show HEAD",
+        "cd ../library && make",
+        "(cd ../library/src; git log)",
+        "git --git-dir=../library/.git log",
+    ],
+)
+def test_a_repository_that_a_command_reached_is_searched(scene, command):
+    Repo(scene.folder / "library").commit(CODE)
+    scene.chat.bash(command)
+    assert asked(scene) == EXPECTED
+
+
+def test_a_repository_that_git_ran_in_and_that_is_gone_leaves_items_unchecked_from_then_on(scene):
+    scene.say("never_written")
+    scene.chat.compact()
+    scene.chat.bash("git -C ../library log")
+    scene.say("never_written")
+    scene.chat.compact()
+    assert [scene.fates(compaction=number)["never_written"] for number in (1, 2)] == ["nowhere", "unchecked"]
+    assert any("library" in warning for warning in scene.audit(repos=(scene.repo.path,)).warnings)
+
+
+@pytest.mark.parametrize("state", ["checked out", "emptied", "not fetched"])
+def test_a_submodule_is_searched_or_counted(scene, state):
+    Repo(scene.folder / "library").commit(CODE)
+    scene.repo.git("-c", "protocol.file.allow=always", "submodule", "add", scene.folder / "library", "vendor/library")
+    scene.repo.commit({})
+    if state == "emptied":
+        scene.repo.git("submodule", "deinit", "--all")
+    repos = (clone(scene),) if state == "not fetched" else ()
+    assert (asked(scene, repos=repos) == EXPECTED) == (not repos)
+    assert any("1 submodule" in warning for warning in scene.audit(repos=repos).warnings) == bool(repos)
+
+
+def test_jujutsus_own_git_repository_is_searched(scene):
+    scene.repo.commit(CODE)
+    store = scene.note("shop/.jj/repo/store/git_target", "git").parent
+    shutil.move(scene.repo.path / ".git", store / "git")
+    assert asked(scene) == EXPECTED
+
+
+def test_a_folder_under_other_version_control_is_unchecked(scene):
+    scene.start(scene.note("plain/.hg/requires", "").parent.parent)
+    assert set(asked(scene).values()) == {"unchecked"}
+
+
+def test_the_current_folder_changes_nothing_once_the_sessions_repository_is_found(scene, monkeypatch):
+    other = Repo(scene.folder / "other")
+    other.commit({"lib/part.py": "never_written"})
+    scene.chat.cwd = str(scene.folder / "gone")
+    scene.chat.read("lib/part.py", "...")
+    scene.say("never_written")
+    expected = scene.audit()
+    monkeypatch.chdir(other.path)
+    assert scene.audit() == expected

@@ -1,30 +1,21 @@
 """What a shell command shows about files and commits."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
-from fnmatch import fnmatchcase
-from itertools import takewhile
+from dataclasses import dataclass, field
 
-from compactaudit.conversation.activity import Action, Activity
+from compactaudit.conversation.activity import Action, Activity, GitStep
 from compactaudit.conversation.commands import Command, split_commands
-from compactaudit.conversation.git_commands import GitCommand
-from compactaudit.text.paths import absolute, is_under
+from compactaudit.conversation.exits import Ran, what_ran
+from compactaudit.conversation.git_commands import GitCall, git_words, ref_made
+from compactaudit.text.paths import absolute, is_scratch
 
-_OF_INTEREST = re.compile(
-    r"(?:^|[\n;&(]) *+(?:cat|head|tail|sed|grep|rg|rm|mv"
-    r"|git [^\n;&|]{0,200}?(?:add|commit|rm|mv|restore|checkout|reset|clean)) "
-    r"|tee |[^2]> *[^&]"
-)
+_OF_INTEREST = re.compile(r"\b(?:cat|cd|cp|git|grep|head|mv|pushd|rg|rm|sed|tail|tee) |[^2]> *[^&]")
 _VIEWERS = frozenset({"cat", "head", "tail", "sed"})
 _MATCH_LINE = re.compile(r"^((?:[A-Za-z]:)?[^\s:]{1,400}?\.\w{1,10})(?::|-(?=\d+-))(?:\d+[:-])?(.*)", re.MULTILINE)
 _LINE_NUMBER = re.compile(r"^\d+[:-]", re.MULTILINE)
 _LITERAL_PATH = re.compile(r"(?!/dev/|-)[^$*?`{]+")
 _FILE_NAME = re.compile(r"[^$*?`{\s]*\.[A-Za-z]\w{0,9}")
-_SELDOM_FAIL = frozenset({"cat", "cd", "echo", "mkdir", "mv", "printf", "rm", "tee"})
-_NOT_DONE = re.compile(
-    r"(?i)denied|not permitted|read-only|blocked|no such file|syntax error|^(?:rm|mv|cat|tee|mkdir):", re.MULTILINE
-)
+_NEEDS_NO_REPOSITORY = ("", "clone", "config", "help", "ls-remote", "version")
 _SUBSTITUTION = re.compile(r"s([/|#])(?:\\b)?([\w -]+)(?:\\b)?\1([\w -]*)\1g?")
 
 
@@ -34,21 +25,14 @@ def record_command(
     """Tell `activity` what a command line did. Anything that would have to be run to be known is left out."""
     if not _OF_INTEREST.search(command):
         return
-    run = _Run(activity, line, timestamp, output, activity.cwd)
+    run = _Run(activity, line, timestamp, output, [activity.cwd])
     commands = list(split_commands(command))
-    alone = not failed and sum(not each.piped and each.words[:1] != ["cd"] for each in commands) == 1
+    alone = not failed and sum(not each.piped and each.program != "cd" for each in commands) == 1
     text = None
-    for each in _done_before_failure(commands, output) if failed else commands:
-        text = run.apply(each, text if each.piped else None, alone)
-
-
-def _done_before_failure(commands: list[Command], output: str) -> list[Command]:
-    """The plain opening steps of a command line that failed further on, and any commit, which its output confirms."""
-    opening = list(takewhile(lambda each: _SELDOM_FAIL.issuperset(each.words[:1]), commands))
-    if not output.startswith("Exit code ") or len(opening) == len(commands) or _NOT_DONE.search(output):
-        opening = []
-    committing = (each for each in commands if each.words[:1] == ["git"] and {"add", "commit"} & set(each.words[:4]))
-    return [*opening, *committing]
+    for each, ran in zip(commands, what_ran(commands, output, failed), strict=True):
+        if ran is not Ran.NO:
+            run.certain = ran is Ran.YES
+            text = run.apply(each, text if each.piped else None, alone)
 
 
 def record_matches(activity: Activity, line: int, timestamp: str | None, output: str, searched: str, cwd: str) -> None:
@@ -69,35 +53,57 @@ class _Run:
     line: int
     timestamp: str | None
     output: str
-    cwd: str
+    cwds: list[str]
+    """The working folder of the shell, and of each subshell that is open."""
+    certain: bool = True
+    """Whether the command being applied is known to have run."""
+    pushed: list[str] = field(default_factory=list)
+
+    @property
+    def cwd(self) -> str:
+        return self.cwds[-1]
 
     def apply(self, command: Command, piped_in: str | None, alone: bool) -> str | None:
         """Record one simple command, and return what it prints where the command line itself says so."""
-        program, *arguments = command.words or [""]
+        del self.cwds[max(command.depth, 0) + 1 :]
+        self.cwds += [self.cwd] * (command.depth + 1 - len(self.cwds))
+        program, arguments = command.program, command.words[1:]
         operands = [word for word in arguments if not word.startswith("-")]
         text = command.heredoc or piped_in if program in ("cat", "tee") else None
         if program in ("echo", "printf"):
             text = " ".join(operands).replace("\\n", "\n") + "\n"
         if command.target:
             self._note(command.target, Action.APPEND if command.appends else Action.WRITE, text or "")
-        if program == "cd" and operands:
-            self.cwd = absolute(operands[0], self.cwd)
+        if program in ("cd", "pushd", "popd"):
+            self._change_folder(operands)
         elif program == "tee":
             for path in operands:
                 self._note(path, Action.APPEND if "-a" in arguments else Action.WRITE, text or "")
         elif program == "git":
-            self._git(arguments, command.heredoc)
-        elif program in ("rm", "mv"):
-            self._remove_or_move(program, operands)
+            self._git(command)
+        elif program in ("rm", "mv", "cp"):
+            self._rearrange(program, operands, self.cwd)
         elif program == "sed" and any(word.startswith("-i") for word in arguments):
             self._substitute(operands)
         elif alone and not command.target and not command.piped:
             self._view(program, operands)
         return text
 
+    def _change_folder(self, operands: list[str]) -> None:
+        """With no operand it is `cd -` or `popd`."""
+        if operands:
+            self.pushed.append(self.cwd)
+            self.cwds[-1] = absolute(operands[0], self.cwd)
+            self.activity.entered[self.cwd] = None
+        elif self.pushed:
+            self.cwds[-1] = self.pushed.pop()
+
     def _note(self, path: str, action: Action, text: str = "", old: str = "") -> None:
         if _LITERAL_PATH.fullmatch(path):
-            self.activity.add(absolute(path, self.cwd), self.line, self.timestamp, action, text, old)
+            self._add(absolute(path, self.cwd), action, text, old)
+
+    def _add(self, path: str, action: Action, text: str = "", old: str = "", origin: str | None = None) -> None:
+        self.activity.add(path, self.line, self.timestamp, action, text, old, certain=self.certain, origin=origin)
 
     def _view(self, program: str, operands: list[str]) -> None:
         files = [word for word in operands if _FILE_NAME.fullmatch(word)]
@@ -112,33 +118,44 @@ class _Run:
             for path in filter(_FILE_NAME.fullmatch, operands):
                 self._note(path, Action.EDIT_ALL, script[3], script[2])
 
-    def _remove_or_move(self, program: str, operands: list[str]) -> None:
-        files = self.activity.files
-        paths = [absolute(word, self.cwd) for word in operands]
-        destination = paths.pop() if program == "mv" and paths else None
-        for gone in paths if destination else [each for path in paths for each in _expanded(path, files)]:
-            for path in [gone] if gone in files else [path for path in files if is_under(path, gone)]:
+    def _rearrange(self, program: str, operands: list[str], cwd: str) -> None:
+        """Record an `rm`, an `mv` or a `cp`."""
+        activity = self.activity
+        sources = [absolute(word, cwd) for word in operands]
+        destination = sources.pop() if program != "rm" and sources else None
+        there = activity.matching(destination) if destination else set()
+        is_folder = bool(there) and destination not in there
+        for source in sources:
+            into_folder = is_folder or operands[-1].endswith("/") or len(sources) > 1 or "*" in source
+            known = [path for path in sorted(activity.matching(source)) if not _is_gone(activity, path)]
+            if not known and destination in activity.files and not into_folder:
+                self._add(str(destination), Action.WRITE)
+            for path in known:
                 if destination:
-                    into_folder = operands[-1].endswith("/") or len(paths) > 1
-                    moved = destination + path[gone.rfind("/") if into_folder else len(gone) :]
-                    history = [event._replace(line=self.line, timestamp=self.timestamp) for event in files[path]]
-                    files.setdefault(moved, []).extend(history[-200:])
-                self.activity.add(path, self.line, self.timestamp, Action.DELETE)
+                    kept_from = source.rfind("/") if into_folder else len(source)
+                    self._add(destination + path[kept_from:], Action.COPY, origin=path)
+                if program != "cp":
+                    self._add(path, Action.DELETE)
 
-    def _git(self, arguments: list[str], heredoc: str | None) -> None:
-        cwd = self.cwd
-        while len(arguments) > 2 and arguments[0] in ("-C", "-c"):
-            cwd = absolute(arguments[1], cwd) if arguments[0] == "-C" else cwd
-            arguments = arguments[2:]
-        action, *rest = arguments or [""]
-        if action in ("rm", "mv") and "--cached" not in rest:
-            self._remove_or_move(action, [word for word in rest if not word.startswith("-")])
-        else:
-            GitCommand(self.activity, self.line, self.timestamp, self.output, cwd).record(action, rest, heredoc)
+    def _git(self, command: Command) -> None:
+        git, folder = git_words(command), self.cwd
+        for each in git.folders:
+            folder = absolute(each, folder)
+        if git.action not in _NEEDS_NO_REPOSITORY and _LITERAL_PATH.fullmatch(folder):
+            self.activity.git_folders.setdefault(folder, self.line)
+        if git.action in ("rm", "mv") and not git.has("--cached", "-n", "--dry-run"):
+            self._rearrange(git.action, git.all_operands, folder)
+        elif git.action == "worktree" and git.operands[:1] == ["remove"]:
+            self._rearrange("rm", git.operands[1:], folder)
+        elif self.certain and (name := ref_made(git)) and not is_scratch(folder, self.activity.cwds):
+            self.activity.refs_made.setdefault(name, self.line)
+        base = GitStep(self.line, self.timestamp, folder, self.certain)
+        for step in GitCall(git, command.heredoc, self.output, base).steps():
+            self.activity.log.append(step)
+            if step.commit and not is_scratch(folder, self.activity.cwds):
+                self.activity.commits.append(step.commit)
 
 
-def _expanded(pattern: str, paths: Iterable[str]) -> list[str]:
-    """The known files that a path with wildcards stands for."""
-    if "*" not in pattern:
-        return [pattern]
-    return [path for path in paths if path.count("/") == pattern.count("/") and fnmatchcase(path, pattern)]
+def _is_gone(activity: Activity, path: str) -> bool:
+    last = activity.files[path][-1]
+    return last.action is Action.DELETE and last.certain

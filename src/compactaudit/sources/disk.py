@@ -21,5 +21,4 @@ class DiskSource:
         return {query: self._find(query) for query in queries}
 
     def _find(self, query: Query) -> Finding:
-        held = self.files.find(query.wanted, query.moment.line, Reach.NEAR, lambda path: path not in self.note_files)
-        return Finding(held)
+        return self.files.find(query.wanted, query.moment.line, Reach.NEAR, lambda path: path not in self.note_files)

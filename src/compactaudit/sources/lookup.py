@@ -12,8 +12,9 @@ from compactaudit.sources.fates import Outcome, decide
 from compactaudit.sources.git.discover import find_repositories
 from compactaudit.sources.git.repositories import Repositories
 from compactaudit.sources.git.source import GitSource
+from compactaudit.sources.git.tracking import Tracking
 from compactaudit.sources.interface import Source
-from compactaudit.sources.made import MadeCommits
+from compactaudit.sources.made import MadeInGit
 from compactaudit.sources.notes.gathering import NotePlaces, gather_notes, session_places
 from compactaudit.sources.notes.source import NoteSource
 from compactaudit.sources.query import Query
@@ -39,17 +40,18 @@ def look_up(
 ) -> Lookup:
     """Ask git about everything, and the other sources about the rest."""
     names = [query.wanted for query in queries if isinstance(query.wanted, Name)]
-    repositories, doubt = find_repositories(activity, names, options.repos, opened, progress)
+    found = find_repositories(activity, names, options.repos, opened, progress)
+    repositories = found.repositories
     places = NotePlaces.among(session_places(transcript, activity, repositories, options))
-    git = GitSource(repositories, doubt, activity, places.holds_committed, progress)
+    git = GitSource(found, activity, places.holds_committed, progress)
     in_git = git.look(queries)
 
     rest = [query for query in queries if not in_git[query].held]
-    files = SeenFiles(activity, [query.wanted for query in rest])
+    files = SeenFiles(activity, Tracking(activity, repositories), [query.wanted for query in rest])
     note_files = {path for path in activity.files if path in activity.instruction_files or places.holds(path)}
     notes = gather_notes(places, repositories, [query.moment for query in queries], opened, progress)
     others: list[Source] = [
-        MadeCommits(activity, [each.history for each in repositories], files),
+        MadeInGit(activity, [each.history for each in repositories], files),
         NoteSource(notes.texts, files, note_files),
         DiskSource(files, note_files),
     ]

@@ -1,71 +1,97 @@
-"""Commits that the transcript shows being made, and that a squash or a lost repository has taken from us."""
+"""What the transcript shows git to have held, and the repository no longer has: commits, stashes and branches."""
 
-import re
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from compactaudit.conversation.activity import Activity, MadeCommit
 from compactaudit.model import Evidence
-from compactaudit.names.matching import Reach
+from compactaudit.names.matching import Name, Reach
 from compactaudit.sources.git.history import History
-from compactaudit.sources.interface import NOT_HELD, Finding
+from compactaudit.sources.interface import Finding
 from compactaudit.sources.notes.places import is_note_path
-from compactaudit.sources.query import Query
+from compactaudit.sources.query import Query, Wanted
 from compactaudit.sources.scan import Scan
 from compactaudit.sources.seen import SeenFiles
+from compactaudit.sources.working_trees import Snapshot
 from compactaudit.text.haystack import Haystack
 from compactaudit.text.masking import clean
-from compactaudit.text.paths import is_under
 from compactaudit.text.times import parse_time
-
-_USUALLY_IGNORED = re.compile(r"/\.(?!github/)|[./]local[./]|/(?:node_modules|dist|build|target|tmp|scratch)/|\.log$")
 
 
 @dataclass
-class MadeCommits:
-    """Only those that no repository has: git itself answers for the others."""
+class MadeInGit:
+    """Of the commits, only those that no repository has: git itself answers for the others."""
 
     activity: Activity
     histories: Sequence[History]
     files: SeenFiles
 
     def look(self, queries: Sequence[Query]) -> dict[Query, Finding]:
-        """What the hashes, messages and files of the commits made by each moment held."""
-        if not self._commits:
-            return dict.fromkeys(queries, NOT_HELD)
+        """What had been put into git by each moment."""
         messages = Scan[MadeCommit](query.wanted for query in queries)
-        for made in self._commits:
+        for made in self._messages:
             messages.add(made, made.message.encode())
-        return {query: Finding(self._find(query, messages)) for query in queries}
+        findings = {}
+        for query in queries:
+            wanted, line = query.wanted, query.moment.line
+            held = self._in_message(wanted, line, messages.candidates(wanted))
+            findings[query] = Finding(held or self._in_file(wanted, line) or self._as_ref(wanted, line))
+        return findings
 
     @cached_property
-    def _commits(self) -> list[MadeCommit]:
-        return [made for made in self.activity.commits if not any(each.has(made.hash) for each in self.histories)]
+    def _messages(self) -> dict[MadeCommit, Haystack]:
+        missing = [made for made in self.activity.commits if not any(each.has(made.hash) for each in self.histories)]
+        return {made: Haystack(made.message) for made in missing}
 
-    def _find(self, query: Query, messages: Scan[MadeCommit]) -> Evidence | None:
-        wanted, line = query.wanted, query.moment.line
-        for made in messages.candidates(wanted):
-            if made.line < line and (match := wanted.find(message := Haystack(made.message), Reach.NEAR)):
-                return _evidence(made, message.excerpt(match), None)
-        for path, sightings in self.files.sightings(wanted, line):
-            commits = [made for made in self._commits if made.line < line and self._includes(made, path)]
-            first_after_each = (next((made for made in commits if made.line >= at), None) for at in sightings)
-            for made in dict.fromkeys(filter(None, first_after_each)):
-                if excerpt := self.files.excerpt(wanted, path, made.line, Reach.NEAR):
-                    return _evidence(made, excerpt, clean(path))
+    @cached_property
+    def _snapshots(self) -> dict[str, list[Snapshot]]:
+        """The commits and stashes that took each file, in order."""
+        replayed = self.files.replayed
+        snapshots = [replayed.commits[made] for made in self._messages]
+        snapshots += [stash for stash in replayed.stashes if stash.step.certain]
+        of_path: dict[str, list[Snapshot]] = {}
+        for snapshot in sorted(snapshots, key=_line_of):
+            for path in snapshot.files:
+                if not is_note_path(path):
+                    of_path.setdefault(path, []).append(snapshot)
+        return of_path
+
+    def _in_message(self, wanted: Wanted, line: int, candidates: list[MadeCommit]) -> Evidence | None:
+        for made in candidates:
+            if made.line < line and (match := wanted.find(message := self._messages[made], Reach.NEAR)):
+                return Evidence(
+                    "transcript", message.excerpt(match), None, made.hash, made.line, parse_time(made.timestamp)
+                )
         return None
 
-    def _includes(self, made: MadeCommit, path: str) -> bool:
-        if is_note_path(path):
-            return False
-        folder = next((folder for folder in made.folders if is_under(path, folder)), None)
-        return path in made.named or (
-            folder is not None
-            and not _USUALLY_IGNORED.search(path, len(folder))
-            and any(event.is_change and event.line <= made.line for event in self.activity.files[path])
-        )
+    def _in_file(self, wanted: Wanted, line: int) -> Evidence | None:
+        for path, sightings in self.files.sightings(wanted, line) if self._snapshots else ():
+            for snapshot in self._first_after_each(path, sightings, line):
+                if excerpt := self.files.excerpt(wanted, path, snapshot.files[path], Reach.NEAR):
+                    step = snapshot.step
+                    commit = step.commit.hash if step.commit else None
+                    return Evidence("transcript", excerpt, clean(path), commit, step.line, parse_time(step.timestamp))
+        return None
+
+    def _first_after_each(self, path: str, sightings: list[int], line: int) -> Iterator[Snapshot]:
+        """For each sighting, the first commit or stash of the file since then that git still had at a line."""
+        snapshots = self._snapshots.get(path, [])
+        end, position = bisect_left(snapshots, line, key=_line_of), 0
+        for at in sorted(sightings) if end else ():
+            if (first := bisect_left(snapshots, at, key=_line_of)) >= position:
+                position = next((n for n in range(first, end) if snapshots[n].dropped_at > line), end) + 1
+                yield from snapshots[position - 1 : min(position, end)]
+
+    def _as_ref(self, wanted: Wanted, line: int) -> Evidence | None:
+        for spelling in wanted.spellings if isinstance(wanted, Name) else ():
+            if (made := self.activity.refs_made.get(spelling, line)) < line:
+                return Evidence("transcript", clean(f"Made the branch or tag {spelling}"), line=made)
+            if (first := self.activity.branch_lines.get(spelling, line)) < line:
+                return Evidence("transcript", clean(f"On branch {spelling}"), line=first)
+        return None
 
 
-def _evidence(made: MadeCommit, excerpt: str, path: str | None) -> Evidence:
-    return Evidence("transcript", excerpt, path, made.hash, made.line, parse_time(made.timestamp))
+def _line_of(snapshot: Snapshot) -> int:
+    return snapshot.step.line

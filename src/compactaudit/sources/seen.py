@@ -1,4 +1,4 @@
-"""What the transcript shows to have been in each file, worked out by replaying its reads and edits."""
+"""Searches what the transcript shows to have been in each file."""
 
 import re
 from bisect import bisect_right
@@ -6,31 +6,40 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
 
-from compactaudit.conversation.activity import Action, Activity, FileEvent
+from compactaudit.conversation.activity import Action, Activity
 from compactaudit.model import Evidence, Place
 from compactaudit.names.matching import Name, Reach
+from compactaudit.sources.contents import ContentsReader
 from compactaudit.sources.copies import is_copy
+from compactaudit.sources.git.tracking import Tracking
+from compactaudit.sources.interface import NOT_HELD, Finding
 from compactaudit.sources.query import Wanted
 from compactaudit.sources.scan import Scan
+from compactaudit.sources.working_trees import Replayed, Version, replay
 from compactaudit.text.haystack import Haystack
 from compactaudit.text.masking import clean
 
 _STORED_OUTPUT = re.compile(r"/tool-results/|/tasks/\w+\.output$")
-_STARTS_AFRESH = (Action.READ, Action.WRITE, Action.DELETE)
 _MOST_FILES_FOR_A_STATEMENT = 4
 
 
 class SeenFiles:
     """The files of one session. Only what is in `wanted` may be asked for."""
 
-    def __init__(self, activity: Activity, wanted: Sequence[Wanted]) -> None:
-        self._activity, self._wanted = activity, wanted
-        self._contents = lru_cache(maxsize=256)(self._replay)
+    def __init__(self, activity: Activity, tracking: Tracking, wanted: Sequence[Wanted]) -> None:
+        self._activity, self._tracking, self._wanted = activity, tracking, wanted
+        self._contents = ContentsReader(activity)
+        self.text = lru_cache(maxsize=256)(self._text)
 
     @property
     def place(self) -> Place:
         """What a report says was searched."""
         return Place("disk", "the transcript", f"{len(self._activity.files):,} file(s) read or changed")
+
+    @cached_property
+    def replayed(self) -> Replayed:
+        """Every version of every file, and the commits and stashes that took them."""
+        return replay(self._activity, self._tracking)
 
     @cached_property
     def _scan(self) -> Scan[tuple[str, int]]:
@@ -49,23 +58,41 @@ class SeenFiles:
         for path, at in self._scan.candidates(wanted):
             if at <= line:
                 seen.setdefault(path, []).append(at)
+        waiting = [path for path in seen if path in self.replayed.copied_to]
+        for path in waiting:
+            for copy in self.replayed.copied_to.get(path, ()):
+                if copy not in seen:
+                    seen[copy] = seen[path]
+                    waiting.append(copy)
         return islice(seen.items(), None if isinstance(wanted, Name) else _MOST_FILES_FOR_A_STATEMENT)
 
-    def find(self, wanted: Wanted, line: int, reach: Reach, among: Callable[[str], bool]) -> Evidence | None:
-        """A file, of those that `among` accepts, which held it at a line."""
+    def find(self, wanted: Wanted, line: int, reach: Reach, among: Callable[[str], bool]) -> Finding:
+        """A file, of those that `among` accepts, which held it at a line or may have."""
+        finding = NOT_HELD
         for path, lines in self.sightings(wanted, line):
-            if among(path) and (excerpt := self.excerpt(wanted, path, line, reach)):
-                return Evidence("disk", excerpt, clean(path), line=max(lines))
-        return None
+            if not among(path) or not (version := self.version_at(path, line)):
+                continue
+            if excerpt := self.excerpt(wanted, path, version, reach):
+                return Finding(Evidence("disk", excerpt, clean(path), line=max(lines)))
+            if not finding.doubt and self.excerpt(wanted, path, version, reach, is_sure=False):
+                finding = Finding(
+                    doubt=f"Whether {clean(path)} held it depends on a command whose effect is not shown."
+                )
+        return finding
 
-    def excerpt(self, wanted: Wanted, path: str, line: int, reach: Reach) -> str | None:
-        """The words that hold it, in a file as it stood at a line or in the file's path."""
-        events = self._activity.files[path]
-        contents = self._contents(path, bisect_right(events, line, key=lambda event: event.line))
-        if contents is None:
+    def version_at(self, path: str, line: int) -> Version | None:
+        """A file as it stood at a line."""
+        versions = self.replayed.versions[path]
+        n_versions = bisect_right(versions, line, key=lambda version: version.event.line)
+        return versions[n_versions - 1] if n_versions else None
+
+    def excerpt(self, wanted: Wanted, path: str, version: Version, reach: Reach, is_sure: bool = True) -> str | None:
+        """The words that hold it, in a file's path or in the text that it surely had, or else only may have had."""
+        text = self.text(path, version, is_sure)
+        if text is None:
             return None
         names_the_file = isinstance(wanted, Name) and not wanted.is_plain
-        for haystack in [Haystack(path), contents] if names_the_file else [contents]:
+        for haystack in [Haystack(path), text] if names_the_file else [text]:
             if match := wanted.find(haystack, reach):
                 return haystack.excerpt(match)
         return None
@@ -83,25 +110,10 @@ class SeenFiles:
                 return event.is_change or not found
         return False
 
-    def _replay(self, path: str, n_events: int) -> Haystack | None:
-        """All that is known of a file after some of its events, or `None` if it was gone or is no evidence."""
-        events = self._activity.files[path][:n_events]
-        if not events or events[-1].action is Action.DELETE:
+    def _text(self, path: str, version: Version, is_sure: bool) -> Haystack | None:
+        """`None` if the file was gone or is no evidence."""
+        sure, unsure, exists = self._contents.of(version)
+        if not (exists if is_sure else unsure or exists is None):
             return None
-        start = next((n for n in reversed(range(n_events)) if events[n].action in _STARTS_AFRESH), 0)
-        pieces: list[bytes] = []
-        for event in events[start:]:
-            self._apply(event, pieces)
-        data = b"\n".join(pieces)
+        data = b"\n".join(sure if is_sure else unsure)
         return None if is_copy(path, data, self._activity.files.__contains__) else Haystack.of_bytes(data)
-
-    def _apply(self, event: FileEvent, pieces: list[bytes]) -> None:
-        text, old = self._activity.text_of(event), self._activity.data(event.old)
-        if old and any(old in piece for piece in pieces):
-            pieces[:] = [piece.replace(old, text, -1 if event.action is Action.EDIT_ALL else 1) for piece in pieces]
-            return
-        if old:
-            # The replaced text was seen only in part, or has been reformatted since.
-            gone = {line.strip() for line in old.split(b"\n")}
-            pieces[:] = [b"\n".join([x for x in piece.split(b"\n") if x.strip() not in gone]) for piece in pieces]
-        pieces.append(text)

@@ -4,6 +4,16 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+_OTHER_SYSTEMS = {
+    ".bzr": "Bazaar",
+    ".fslckout": "Fossil",
+    ".hg": "Mercurial",
+    ".jj": "Jujutsu",
+    ".pijul": "Pijul",
+    ".sl": "Sapling",
+    ".svn": "Subversion",
+}
+
 
 class Checkout(NamedTuple):
     """A repository as seen from one folder."""
@@ -33,9 +43,26 @@ def find_checkout(folder: Path) -> Checkout | None:
         git_dir = _pointed_at(dot_git) if os.path.isfile(dot_git) else dot_git
         if git_dir and _is_git_dir(shared := _pointed_at(git_dir / "commondir") or git_dir):
             return Checkout(shared, candidate)
+        if (store := _jujutsu_store(candidate)) and _is_git_dir(store):
+            return Checkout(store, candidate)
         if _is_git_dir(candidate):
             return Checkout(candidate, candidate.parent if candidate.name == ".git" else None)
     return None
+
+
+def other_version_control(folder: Path) -> str | None:
+    """The system other than git that a folder is under, if any."""
+    marks = ((above / mark, system) for above in (folder, *folder.parents) for mark, system in _OTHER_SYSTEMS.items())
+    return next((system for mark, system in marks if os.path.exists(mark)), None)
+
+
+def _jujutsu_store(folder: Path) -> Path | None:
+    """Jujutsu keeps its commits in a git repository. A second workspace has a pointer in place of `repo`."""
+    repo = folder / ".jj" / "repo"
+    if not os.path.exists(repo):
+        return None
+    store = (_pointed_at(repo) or repo) / "store"
+    return _pointed_at(store / "git_target") or store / "git"
 
 
 def _is_git_dir(folder: Path) -> bool:

@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from io import BytesIO
+from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, NamedTuple
 
 from compactaudit.sources.copies import is_transcript
+from compactaudit.sources.encodings import as_text
+from compactaudit.sources.git.lfs import may_be_pointer, pointed_at
 from compactaudit.sources.git.runner import LARGEST_FILE, Git, as_lines
 
 _RAW = ("diff-tree", "--stdin", "--always", "--root", "-r", "-c", "--raw", "-z", "--no-renames", "--no-abbrev")
@@ -29,6 +32,8 @@ class Unread(IntEnum):
     NO = 0
     MISSING = 1
     OVERSIZED = 2
+    NOT_FETCHED = 3
+    """Git LFS has not fetched it."""
 
 
 class Change(NamedTuple):
@@ -98,6 +103,8 @@ class Batch:
 
     def __init__(self, git: Git, commits: list[Commit], patches: IO[bytes]) -> None:
         self._git, self.commits, self._patches = git, commits, patches
+        self.not_fetched: list[Path] = []
+        """Where each LFS file that `added` could not read would be."""
 
     def added(self, wanted: Sequence[Change]) -> Iterator[tuple[int, bytes | Unread]]:
         """The lines that each change added, with its position in `wanted`, in no set order."""
@@ -106,9 +113,8 @@ class Batch:
             if change.blob and not change.is_submodule:
                 waiting.setdefault((change.blob, *change.olds), []).append(position)
         for old, new, patch in self._sections():
-            # A file that attributes mark as binary may still be text, so it is left waiting.
-            if b"\n@@" in patch:
-                text = b"\n".join(_ADDED_LINE.findall(patch))
+            # What git takes for binary may still be text, so it is left waiting, as an LFS pointer is.
+            if b"\n@@" in patch and not may_be_pointer(text := b"\n".join(_ADDED_LINE.findall(patch))):
                 for position in waiting.pop((new, old) if old.strip(b"0") else (new,), ()):
                     yield position, text
         sizes = self._git.sizes({blob for blobs in waiting for blob in blobs})
@@ -130,14 +136,33 @@ class Batch:
         """The lines of a blob that none of the old ones had, for merges and whatever else git did not diff."""
         if sizes.get(blob, 0) > LARGEST_FILE:
             return Unread.OVERSIZED
-        data = self._git.read(blob) if blob in sizes else None
-        if data is None:
-            return Unread.MISSING
-        if b"\0" in data[:8000] or is_transcript(data):
+        data = read_file(self._git, blob, self.not_fetched) if blob in sizes else Unread.MISSING
+        if isinstance(data, Unread):
+            return data
+        if not data or is_transcript(data):
             return b""
-        readable = [old for old in olds if sizes.get(old, LARGEST_FILE + 1) <= LARGEST_FILE]
-        known = {line for old in readable for line in (self._git.read(old) or b"").split(b"\n")}
+        texts = [read_file(self._git, old) for old in olds if sizes.get(old, LARGEST_FILE + 1) <= LARGEST_FILE]
+        known = {line for text in texts if isinstance(text, bytes) for line in text.split(b"\n")}
         return b"\n".join([line for line in data.split(b"\n") if line not in known])
+
+
+def read_file(git: Git, blob: bytes, not_fetched: list[Path] | None = None) -> bytes | Unread:
+    """The text of a committed file, in UTF-8. That of a binary one is empty."""
+    data = git.read(blob)
+    if data is None:
+        return Unread.MISSING
+    if pointer := pointed_at(git.git_dir, data):
+        file, size = pointer
+        if size > LARGEST_FILE:
+            return Unread.OVERSIZED
+        try:
+            with file.open("rb") as opened:
+                data = opened.read(size)
+        except OSError:
+            if not_fetched is not None:
+                not_fetched.append(file)
+            return Unread.NOT_FETCHED
+    return as_text(data) or b""
 
 
 def _parse_raw(output: bytes) -> dict[bytes, list[Change]]:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,8 +13,10 @@ from compactaudit.names.matching import Name
 from compactaudit.sources.git.history import History
 from compactaudit.sources.git.repositories import Repositories
 from compactaudit.sources.git.runner import GitError
+from compactaudit.sources.git.submodules import submodules
 from compactaudit.sources.notes.places import is_note_path
-from compactaudit.system.checkouts import Checkout, find_checkout
+from compactaudit.system.checkouts import Checkout, find_checkout, other_version_control
+from compactaudit.text.masking import clean
 from compactaudit.text.paths import absolute, is_scratch, is_under
 from compactaudit.text.words import word_set
 
@@ -39,25 +42,40 @@ class Repository(NamedTuple):
         return next((path[len(root) + 1 :] for root in self.roots if is_under(path, root)), None)
 
 
+@dataclass
+class Found:
+    """The repositories to search, and what keeps their answer from being complete."""
+
+    repositories: list[Repository] = field(default_factory=list)
+    doubt: str | None = None
+    """Why the session's own repository may be missing from them."""
+    gone: list[tuple[int, str]] = field(default_factory=list)
+    """The same for each other one in which git ran, with the line from which that matters."""
+    skipped: list[str] = field(default_factory=list)
+    """Warnings about what is left out."""
+
+
 def find_repositories(
     activity: Activity, names: Sequence[Name], named: Sequence[Path], opened: Repositories, progress: Progress
-) -> tuple[list[Repository], str | None]:
-    """The repositories that the user named, or else the session's own, and why one may be missing."""
+) -> Found:
+    """The repositories that the user named, or else the session's own, with their submodules."""
     discovery = _Discovery(activity, names, opened, progress)
     if named:
         discovery.use(named)
     else:
         discovery.search()
-    return discovery.repositories, discovery.doubt
+    discovery.add_submodules()
+    return discovery.found
 
 
 class _Discovery:
     def __init__(self, activity: Activity, names: Sequence[Name], opened: Repositories, progress: Progress) -> None:
-        self.repositories: list[Repository] = []
-        self.doubt: str | None = None
+        self.found = Found()
+        self.repositories = self.found.repositories
         self._activity, self._opened, self._progress = activity, opened, progress
+        self._launch = next(iter(activity.cwds), "")
         # A repository made in a temporary folder is an experiment, unless the project itself is in one.
-        self._is_temporary = is_scratch(next(iter(activity.cwds), ""), ())
+        self._is_temporary = is_scratch(self._launch, ())
         self._files = [path for path in activity.files if not is_scratch(path, activity.cwds)]
         self._hashes = [made.hash for made in activity.commits] + [n.text for n in names if n.kind is Kind.COMMIT]
         self._named = [n.text for n in names if n.kind is Kind.PATH and len(n.full) > 1]
@@ -69,37 +87,90 @@ class _Discovery:
         # Files that the session made need not be in git yet. Those that it found there would be.
         n_found = sum(not self._activity.files[path][0].is_change for path in self._files if not is_note_path(path))
         if n_found >= _MANY_FILES and not any(each.is_familiar or self._is_home(each) for each in self.repositories):
-            self.doubt = "None of the session's files or commits is in that repository. Pass the right --repo."
+            self.found.doubt = "None of the session's files or commits is in that repository. Pass the right --repo."
+        if others := [folder for folder in self._git_folders() if not self._is_searched(folder)]:
+            listed = ", ".join(others[:3]) + (", …" if others[3:] else "")
+            self.found.skipped.append(f"Skipped {len(others)} other folder(s) in which git ran: {listed}.")
 
     def _is_home(self, repository: Repository) -> bool:
         return any(absolute(str(root), "") in self._activity.cwds for root in repository.checkout.worktrees())
 
     def search(self) -> None:
-        """Search the repositories of the session's folders and files."""
-        cwds = [cwd for cwd in self._activity.cwds if not is_scratch(cwd, self._activity.cwds)]
-        files = self._activity.files if self._is_temporary else self._files
-        folders = dict.fromkeys(path.rpartition("/")[0] for path in files if not is_note_path(path))
+        """Search the repositories of the session's folders and files, and of the folders that its commands reached."""
+        activity = self._activity
+        cwds = [cwd for cwd in activity.cwds if not is_scratch(cwd, activity.cwds)]
+        files = activity.files if self._is_temporary else self._files
+        folders = [path.rpartition("/")[0] for path in files if not is_note_path(path)]
+        folders += [each for each in (*activity.git_folders, *activity.entered) if not self._is_experiment(each)]
         try:
-            for folder in [*cwds, *folders]:
+            for folder in dict.fromkeys([*cwds, *folders]):
                 if _exists(folder) and (checkout := find_checkout(Path(folder))) and not self._has(checkout):
                     self._add(self._open(checkout))
             for gone in [cwd for cwd in cwds if not _exists(cwd)] if cwds else [""]:
                 if not self._is_accounted_for(gone) and not self._find_again(gone):
                     where = f"The session's folder {gone} is not here" if gone else "The transcript names no folder"
-                    self.doubt = self.doubt or f"{where}, and no repository was found for it. Pass --repo."
+                    self._doubt(f"{where}, and no repository was found for it. Pass --repo.")
         except GitError as error:
-            self.doubt = str(error)
+            self._doubt(str(error))
+        for cwd in filter(_exists, cwds):
+            if not find_checkout(Path(cwd)) and (system := other_version_control(Path(cwd))):
+                self._doubt(f"{cwd} is under {system}, whose history cannot be read.")
+        for folder in self._git_folders():
+            if not _exists(folder) and not self._is_searched(folder):
+                reason = clean(f"Git ran in {folder}, which is not here. Pass each repository as --repo.")
+                self.found.gone.append((activity.git_folders[folder], reason))
+
+    def add_submodules(self) -> None:
+        """Search the submodules that have been fetched, theirs too, and count the others."""
+        n_missing = 0
+        for repository in self.repositories:
+            for checkout in submodules(repository.checkout, repository.history):
+                try:
+                    if checkout and not self._has(checkout):
+                        self._add(self._open(checkout))
+                except GitError:
+                    checkout = None
+                n_missing += checkout is None
+        if n_missing:
+            self.found.skipped.append(f"Skipped {n_missing} submodule(s) that have not been fetched or cannot be read.")
+
+    def _doubt(self, reason: str) -> None:
+        self.found.doubt = self.found.doubt or reason
+
+    def _is_experiment(self, folder: str) -> bool:
+        return is_scratch(folder, self._activity.cwds) and not self._is_temporary
+
+    def _git_folders(self) -> list[str]:
+        """Where git ran, other than in the session's own folders."""
+        activity = self._activity
+        return [each for each in activity.git_folders if each not in activity.cwds and not self._is_experiment(each)]
+
+    def _is_searched(self, folder: str) -> bool:
+        """Whether a folder lay in a repository that has been found, or was a worktree whose commits are in one."""
+        made = [each.hash for each in self._activity.commits if each.folder == folder]
+        return any(
+            each.relative(folder + "/") is not None or any(map(each.history.has, made)) for each in self.repositories
+        )
 
     def _is_accounted_for(self, gone: str) -> bool:
         """Whether a missing folder lay inside a repository already found, or was only passed through."""
-        if any(each.is_familiar and each.relative(gone + "/") is not None for each in self.repositories):
+        if self._is_covered(gone):
             return True
-        launch = next(iter(self._activity.cwds), "")
+        launch = self._launch
         return gone != launch and (is_under(gone, launch) or not any(is_under(path, gone) for path in self._files))
+
+    def _is_covered(self, folder: str) -> bool:
+        """Whether a folder lay in a repository that is there, or that has the session's paths or hashes."""
+        is_there = _exists(folder)
+        return any(
+            each.relative(folder + "/") is not None for each in self.repositories if is_there or each.is_familiar
+        )
 
     def _find_again(self, gone: str) -> bool:
         parent = next((folder for folder in Path(gone).parents if _exists(folder.as_posix())), None)
-        for folder in filter(None, [parent, Path.cwd()]):
+        # Once the session's own repository is found, the answer must not depend on where the command is run.
+        current = None if self._is_covered(self._launch) else Path.cwd()
+        for folder in filter(None, [parent, current]):
             if (checkout := find_checkout(folder)) and (repository := self._open(checkout)).is_familiar:
                 self._add(repository)
                 return True

@@ -1,15 +1,19 @@
 """One repository: its commits, refs and files, read through the index."""
 
+import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from functools import cached_property
 
 from compactaudit.sources.copies import is_copy
-from compactaudit.sources.git.changes import Unread
+from compactaudit.sources.encodings import recoded
+from compactaudit.sources.git.changes import Unread, read_file
 from compactaudit.sources.git.index import Doc, Index
+from compactaudit.sources.git.refs import Refs
 from compactaudit.sources.git.runner import Git
 from compactaudit.text.haystack import Haystack
 
+_ENCODING = re.compile(rb"\nencoding ([\w-]+)")
 _CACHED_BYTES = 8 << 20
 _LATEST_TIME = 2**35
 
@@ -19,6 +23,7 @@ class History:
 
     def __init__(self, git: Git, index: Index) -> None:
         self.git, self.index = git, index
+        self.refs = Refs(git)
         self._texts: dict[tuple[bytes, str | None], Haystack | None] = {}
         self._n_cached_bytes = 0
 
@@ -35,42 +40,23 @@ class History:
         """A message or a whole file. `None` if it is a copy of a conversation."""
         key = (doc.blob if doc.path else doc.commit.encode(), doc.path)
         if key not in self._texts:
-            data = (self.git.read(key[0]) or b"") if key[0] and not (doc.unread and doc.path) else b""
             if self._n_cached_bytes > _CACHED_BYTES:
                 self._texts, self._n_cached_bytes = {}, 0
+            data = self._message(doc.commit) if doc.path is None else b"" if doc.unread else self.file(doc.blob)
             self._n_cached_bytes += len(data)
-            if doc.path is None:
-                self._texts[key] = Haystack.of_bytes(data.partition(b"\n\n")[2])
-            elif is_copy(doc.path, data, lambda path: bool(self.index.changing([path]))):
-                self._texts[key] = None
-            else:
-                self._texts[key] = Haystack.of_bytes(b"" if b"\0" in data[:8000] else data)
+            is_evidence = not (doc.path and is_copy(doc.path, data, lambda path: bool(self.index.changing([path]))))
+            self._texts[key] = Haystack.of_bytes(data) if is_evidence else None
         return self._texts[key]
 
-    @cached_property
-    def refs(self) -> dict[str, tuple[str, str]]:
-        """The full name and the object of each branch and tag, under the names that people call it by."""
-        output = self.git.run(
-            "for-each-ref",
-            "--format=%(objectname) %(refname)",
-            "refs/heads",
-            "refs/remotes",
-            "refs/tags",
-            tolerant=True,
-        )
-        refs: dict[str, tuple[str, str]] = {}
-        for line in output.decode(errors="replace").splitlines():
-            target, _, full = line.partition(" ")
-            _, group, short = full.split("/", 2)
-            refs.setdefault(short, (full, target))
-            refs.setdefault(short.partition("/")[2] if group == "remotes" else short, (full, target))
-        return refs
+    def file(self, blob: bytes) -> bytes:
+        """The text of a committed file, or nothing if it has none that can be read."""
+        data = read_file(self.git, blob) if blob else b""
+        return data if isinstance(data, bytes) else b""
 
-    def created(self, target: str) -> int:
-        """When a tag or a commit was made."""
-        header = (self.git.read(target.encode()) or b"").partition(b"\n\n")[0]
-        made = [line.split()[-2] for line in header.splitlines() if line.startswith((b"tagger ", b"committer "))]
-        return int(made[0]) if made and made[0].isdigit() else 0
+    def _message(self, commit: str) -> bytes:
+        header, _, message = (self.git.read(commit.encode()) or b"").partition(b"\n\n")
+        encoding = _ENCODING.search(header)
+        return recoded(message, encoding[1].decode()) if encoding else message
 
     @cached_property
     def cut_off_at(self) -> int | None:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from zlib import crc32
 
 import orjson
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-FORMAT = 4
+FORMAT = 5
 """Part of the file's name. It goes up when the tables or the keys change."""
 
 _SCHEMA = """
@@ -42,7 +42,7 @@ _BUCKET_BITS = 11
 _N_BUCKETS = 1 << _BUCKET_BITS
 _SMALL_SEGMENT = 200_000
 _SEAL = 1_000_000_000
-"""The modification time that a closed index is given. Any other shows that something else has written to it."""
+"""The modification time that the index is given after each write. Any other shows that something else wrote to it."""
 
 
 class Doc(NamedTuple):
@@ -64,37 +64,57 @@ class Doc(NamedTuple):
 class Index:
     """Two processes may share the file. Whatever is wrong with it is raised as `sqlite3.Error`."""
 
-    def __init__(self, file: Path | None) -> None:
-        """With no file, the index lasts as long as the object."""
-        self._file = file
-        if file and (status := file.stat()).st_size and status.st_mtime != _SEAL and not os.path.exists(f"{file}-wal"):
+    def __init__(self, db: sqlite3.Connection, file: Path | None) -> None:
+        self.db, self._file = db, file
+        self._data_version = None
+
+    @classmethod
+    def open(cls, file: Path | None) -> Self:
+        """With no file, the index is in memory."""
+        status = file.stat() if file else None
+        if status and status.st_size and status.st_mtime != _SEAL and not os.path.exists(f"{file}-journal"):
             raise sqlite3.DatabaseError("the index was changed by another program")
-        self.db = sqlite3.connect(file or "", timeout=120, isolation_level=None)
+        index = cls(sqlite3.connect(file or ":memory:", timeout=120, isolation_level=None), file)
         try:
-            self.db.executescript(
-                "PRAGMA page_size=16384; PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;" + _SCHEMA
-            )
+            # The rollback journal needs no shared memory, so unlike a write-ahead log it works on a network folder.
+            index.db.executescript(f"PRAGMA page_size=16384; PRAGMA synchronous=NORMAL; BEGIN; {_SCHEMA} COMMIT;")
         except sqlite3.Error:
-            self.db.close()
+            index.close()
             raise
+        index._seal()
+        return index
 
     def close(self) -> None:
-        """Close the file and seal it."""
+        """Close the file."""
         self.db.close()
+
+    def _seal(self) -> None:
         if self._file:
             with suppress(OSError):
                 os.utime(self._file, (_SEAL, _SEAL))
 
-    def freeze(self) -> None:
-        """From now on, see nothing that another process adds."""
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Inside, the docs' numbers stay as they are: a process that would write waits."""
         self.db.execute("BEGIN")
+        with self.db:
+            if self.fact("tips", None) is None:
+                raise sqlite3.DatabaseError("another process is rebuilding the index")
+            (version,) = self.db.execute("PRAGMA data_version").fetchone()
+            if version != self._data_version:
+                self._data_version = version
+                vars(self).pop("ranks", None)
+            yield
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Everything inside is stored together or not at all."""
         self.db.execute("BEGIN IMMEDIATE")
-        with self.db:
-            yield
+        try:
+            with self.db:
+                yield
+        finally:
+            self._seal()
 
     def fact(self, name: str, default: Any) -> Any:
         """A stored value."""

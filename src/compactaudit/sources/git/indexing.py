@@ -1,5 +1,6 @@
 """Brings an index up to date with its repository, in batches that each survive an interruption."""
 
+import os
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -11,7 +12,18 @@ from compactaudit.sources.git.keys import postings
 from compactaudit.sources.git.runner import Git, GitError, as_lines
 from compactaudit.text.words import composed
 
-_TRANSCRIPT_BRANCHES = ("refs/heads/entire/*", "refs/remotes/*/entire/*", "refs/entire/*", "refs/notes/*")
+_TRANSCRIPT_BRANCHES = ("refs/heads/entire/*", "refs/remotes/*/entire/*", "refs/entire/*")
+_TRANSCRIPT_NOTES = (
+    "ai",
+    "ai[-_/]*",
+    "*claude*",
+    "*conversation*",
+    "*entire*",
+    "*prompt*",
+    "*session*",
+    "*transcript*",
+)
+_LEFT_OUT = (*_TRANSCRIPT_BRANCHES, *(f"refs/notes/{name}" for name in _TRANSCRIPT_NOTES))
 _PARENT = re.compile(rb"\nparent (\w+)")
 _TEXT_AT_ONCE = 2 << 20
 _POSTINGS_AT_ONCE = 3_000_000
@@ -31,9 +43,10 @@ def _update(index: Index, git: Git, progress: Progress) -> None:
     shallow = git.cuts
     if index.fact("shallow", shallow) != shallow or _has_gained_objects(index, git):
         index.clear()
-    tips, old_tips = _tips(git), index.fact("tips", b"")
+    tips, old_tips = _tips(git), index.fact("tips", None)
     if tips == old_tips:
         return
+    old_tips = old_tips or b""
     only_grew = bool(old_tips) and len(git.sizes(old_tips.split())) == len(old_tips.split())
     only_grew = only_grew and not _reachable(git, old_tips, tips)
     hashes = [name.decode() for name in _reachable(git, tips, old_tips if only_grew else b"")]
@@ -65,6 +78,8 @@ def _after_gaps(git: Git) -> list[bytes]:
 
 def _has_gained_objects(index: Index, git: Git) -> bool:
     """Whether something that was missing, as in a partial clone, has been fetched since."""
+    if any(map(os.path.exists, index.fact("not fetched", b"").splitlines())):
+        return True
     missing = [doc for doc in index.unread() if doc.unread == Unread.MISSING]
     if any(map(git.read, git.sizes({doc.blob for doc in missing if doc.blob}))):
         return True
@@ -73,7 +88,7 @@ def _has_gained_objects(index: Index, git: Git) -> bool:
 
 
 def _tips(git: Git) -> bytes:
-    everything = [*(f"--exclude={pattern}" for pattern in _TRANSCRIPT_BRANCHES), "--all"]
+    everything = [*(f"--exclude={pattern}" for pattern in _LEFT_OUT), "--all"]
     refs = git.run("rev-list", "--ignore-missing", "--no-walk=unsorted", *everything)
     logged = git.run("rev-list", "--ignore-missing", "--walk-reflogs", *everything, tolerant=True) if refs else b""
     # Someone who has checked a branch of transcripts out leaves its commits in HEAD and its reflog.
@@ -125,6 +140,7 @@ def _store(index: Index, batch: Batch) -> None:
                 yield of_change[position], added
 
     _store_postings(index, texts())
+    index.set_fact("not fetched", index.fact("not fetched", b"") + as_lines(map(os.fsencode, batch.not_fetched)))
 
 
 def _store_docs(index: Index, commits: Sequence[Commit], changes: Sequence[Change]) -> tuple[list[int], list[int]]:

@@ -44,10 +44,9 @@ class Repositories:
         if git_dir not in self._open:
             git, file = Git(git_dir), self._file(git_dir)
             with _turn_at(file, progress) if file else nullcontext():
-                history = History(git, Index(file))
+                history = History(git, Index.open(file))
                 try:
                     update(history.index, git, progress)
-                    history.index.freeze()
                 except BaseException:
                     history.close()
                     raise
@@ -65,7 +64,7 @@ class Repositories:
         except (sqlite3.Error, UnicodeDecodeError, FileNotFoundError):
             self.close()
         for file in self._used:
-            for ending in ("", "-wal", "-shm", "-lock"):
+            for ending in ("", "-journal", "-lock"):
                 with suppress(OSError):
                     os.unlink(f"{file}{ending}")
         with suppress(sqlite3.Error, FileNotFoundError):
@@ -80,6 +79,8 @@ class Repositories:
         name = f"history-{FORMAT}-{blake2b(os.fsencode(git_dir), digest_size=8).hexdigest()}.sqlite"
         if self._cached:
             with suppress(OSError):
+                for outdated in cache_folder().glob(name.replace(f"-{FORMAT}-", f"-[1-{FORMAT - 1}]-") + "*"):
+                    outdated.unlink()
                 private_file(cache_folder() / f"{name}-lock")
                 self._used.append(private_file(cache_folder() / name))
                 return self._used[-1]

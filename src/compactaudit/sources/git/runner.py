@@ -99,6 +99,16 @@ class Git:
         output = self.run("cat-file", "--batch-check", "--buffer", given=listed, tolerant=True) if listed else b""
         return {row[0]: int(row[2]) for row in map(bytes.split, output.splitlines()) if len(row) == 3}
 
+    def ignored(self, work_tree: Path, paths: Iterable[str]) -> list[str] | None:
+        """Those of these paths that a working tree's rules ignore, or `None` if git cannot say."""
+        output, listed = BytesIO(), b"".join([b"./%b\0" % path.encode() for path in paths])
+        where = ("-C", str(work_tree), f"--work-tree={work_tree}")
+        complaint = self.stream(*where, "check-ignore", "--no-index", "--stdin", "-z", given=listed, into=output)
+        # When nothing is ignored, git fails without a word.
+        if complaint and complaint.startswith("fatal"):
+            return None
+        return [path.removeprefix("./") for path in output.getvalue().decode().split("\0")[:-1]]
+
     def read(self, name: bytes) -> bytes | None:
         """An object's contents, or `None` if it cannot be read. One process serves every call."""
         if self._reader is None:

@@ -12,6 +12,7 @@ from compactaudit.sources.git.candidates import for_name, for_statement, oldest_
 from compactaudit.sources.git.discover import Repository
 from compactaudit.sources.git.history import as_datetime
 from compactaudit.sources.git.index import Doc
+from compactaudit.sources.git.refs import Birth
 from compactaudit.sources.interface import Finding
 from compactaudit.sources.query import Moment, Query, Wanted
 from compactaudit.text.haystack import Haystack
@@ -48,6 +49,10 @@ class GitSearch:
 
     def look(self, queries: Sequence[Query], progress: Progress) -> Iterator[Finding]:
         """A finding for each query. They come in order of their moments, all of which have a time."""
+        with self._index.reading():
+            yield from self._look(queries, progress)
+
+    def _look(self, queries: Sequence[Query], progress: Progress) -> Iterator[Finding]:
         ranks = self._index.ranks
         for start in range(0, len(queries), _QUERIES_AT_ONCE):
             progress("Searching git history", start, len(queries))
@@ -60,7 +65,7 @@ class GitSearch:
                 finding, time = _Found(), moment.time.timestamp()
                 if not isinstance(wanted, Name):
                     self._open(wanted, self._docs(for_statement(plans[wanted], postings, ranks, time)), time, finding)
-                elif not self._find_directly(wanted, time, finding):
+                elif not self._find_directly(wanted, moment.line, time, finding):
                     self._open(wanted, self._docs(for_name(plans[wanted], postings, self._near, ranks)), time, finding)
                 yield Finding(finding.held, finding.later, finding.doubt, finding.rewritten, finding.in_old_note)
 
@@ -83,7 +88,7 @@ class GitSearch:
             yield from [docs[number] for number in numbers[start : start + size] if number in docs]
             start, size = start + size, size * 8
 
-    def _find_directly(self, name: Name, time: float, finding: _Found) -> bool:
+    def _find_directly(self, name: Name, line: int, time: float, finding: _Found) -> bool:
         """A hash, a ref or a path may be the repository's own, and need no search."""
         if name.kind is Kind.COMMIT and (doc := self._index.commit(max(name.spellings, key=len))):
             subject = (self._history.text(doc) or Haystack("")).text.partition("\n")[0]
@@ -95,12 +100,21 @@ class GitSearch:
                     self._record(doc, clean(doc.path or ""), time, finding)
                 if finding.held or finding.in_old_note or finding.later:
                     break
-        if not finding.held and (ref := next(filter(None, map(self._history.refs.get, name.spellings)), None)):
-            made = self._history.created(ref[1])
-            if made <= time or not ref[0].startswith("refs/tags/"):
-                tip = ref[1] if made <= time and self._history.has(ref[1]) else None
-                finding.held = Evidence("git", clean(ref[0]), commit=tip)
+        for spelling in name.spellings:
+            if not finding.held and (birth := self._history.refs.birth(spelling)):
+                self._record_ref(birth, self._activity.refs_made.get(spelling, 0) > line, time, finding)
         return finding.held is not None
+
+    def _record_ref(self, birth: Birth, is_made_later: bool, time: float, finding: _Found) -> None:
+        ref = clean(birth.ref)
+        if birth.time <= time and not is_made_later:
+            tip = birth.target if birth.target and self._history.has(birth.target) else None
+            finding.held = Evidence("git", ref, commit=tip)
+        elif birth.is_exact or is_made_later:
+            known_time = as_datetime(birth.time) if birth.time > time else None
+            finding.later = finding.later or Evidence("git", ref, time=known_time)
+        else:
+            finding.doubt = f"It names {ref}, and the repository does not say when that branch began."
 
     def _is(self, name: Name, path: str) -> bool:
         """Whether a path of the repository is the one named."""

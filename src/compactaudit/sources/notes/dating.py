@@ -1,17 +1,21 @@
 """Says whether an unversioned note's text was there at a given time."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from enum import Enum, auto
 
-_FRONTMATTER = re.compile(rb"(?:\xef\xbb\xbf)?---[ \t]*\r?\n(.{0,8000}?)\n---", re.DOTALL)
-_DATE = re.compile(
-    rb"^[ \t]*(created|date|updated|modified|last_?(?:verified|updated|modified))(?:_at|_on)?:[ \t]*[\"']?"
-    rb"(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?",
+from compactaudit.text.markdown import frontmatter
+
+_CREATED = re.compile(
+    r"^[ \t]*(?:created|date)(?:_at|_on)?:[ \t]*[\"']?"
+    r"(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?",
     re.MULTILINE | re.IGNORECASE,
 )
-# A time with no zone, or a bare date, could be anywhere in the world.
-_EARLIEST_ZONE, _LATEST_ZONE = timedelta(hours=14), timedelta(hours=12)
+_LONGEST_FRONTMATTER = 20_000
+_EARLIEST_ZONE = timedelta(hours=14)
+"""A time with no zone, or a bare date, could be anywhere in the world."""
 
 
 class Age(Enum):
@@ -22,32 +26,23 @@ class Age(Enum):
     UNKNOWN = auto()
 
 
-def stated_times(data: bytes) -> list[tuple[datetime, datetime, datetime]]:
-    """For each date in a note's frontmatter: the earliest that it could mean, the date itself, and the latest."""
-    frontmatter = _FRONTMATTER.match(data)
-    times = []
-    for _, day, clock, zone in _DATE.findall(frontmatter[1]) if frontmatter else ():
-        try:
-            stated = datetime.fromisoformat((day + b"T" + (clock or b"00:00") + (zone or b"Z")).decode()).astimezone(
-                UTC
-            )
-            last = stated + (timedelta(0) if clock else timedelta(days=1))
-            times.append((stated, stated, stated) if zone else (stated - _EARLIEST_ZONE, stated, last + _LATEST_ZONE))
-        except (ValueError, OverflowError):
-            continue
-    return sorted(times)
-
-
 def age_of(data: bytes, modified: datetime, moment: datetime) -> tuple[Age, datetime]:
     """Whether a file's present text was there at a moment, and the time that says so.
 
-    A file changed since may well have had the text before, so its time alone cannot show that the text is later.
+    A file changed since may have had the text before, or not. Its frontmatter cannot show that it had, because people
+    add to a note and leave its dates alone. It can show only that the whole note is later.
     """
-    stated = stated_times(data)
-    if stated and stated[0][0] > moment:
-        return Age.LATER, stated[0][1]
-    if modified <= moment:
-        return Age.THERE, modified
-    if stated and all(latest <= moment for _, _, latest in stated):
-        return Age.THERE, stated[-1][1]
-    return Age.UNKNOWN, modified
+    created, earliest = min(_creation_times(data), default=(moment, moment))
+    if earliest > moment:
+        return (Age.LATER, created) if modified > moment else (Age.UNKNOWN, modified)
+    return Age.THERE if modified <= moment else Age.UNKNOWN, modified
+
+
+def _creation_times(data: bytes) -> Iterator[tuple[datetime, datetime]]:
+    """Each time at which a note's frontmatter says that it was made, and the earliest that this could mean."""
+    if b"---" in data[:8]:
+        stated = frontmatter(data[:_LONGEST_FRONTMATTER].decode(errors="replace")).text
+        for day, clock, zone in _CREATED.findall(stated):
+            with suppress(ValueError, OverflowError):
+                time = datetime.fromisoformat(f"{day}T{clock or '00:00'}{zone or 'Z'}").astimezone(UTC)
+                yield time, time if zone else time - _EARLIEST_ZONE

@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 from compactaudit.conversation.activity import Activity
 from compactaudit.model import Options, Place, Progress
 from compactaudit.sources.copies import is_copy
+from compactaudit.sources.encodings import as_text
 from compactaudit.sources.git.discover import Repository
 from compactaudit.sources.git.history import History, as_datetime
 from compactaudit.sources.git.index import Doc
@@ -81,7 +82,7 @@ class Notes(NamedTuple):
         if not paths:
             return []
         listed = ", ".join(paths[:3]) + (", …" if paths[3:] else "")
-        return [f"Skipped {len(paths)} note(s) that are unreadable, over 4 MiB or not UTF-8: {listed}."]
+        return [f"Skipped {len(paths)} note(s) that are unreadable, over 4 MiB or not text: {listed}."]
 
 
 def session_places(
@@ -154,11 +155,11 @@ def _read_files(place: str, unreadable: list[str]) -> Iterator[Note]:
         try:
             with open(path, "rb") as file:
                 status = os.fstat(file.fileno())
-                data = file.read() if status.st_size <= LARGEST_FILE else b"\0"
+                data = as_text(file.read()) if status.st_size <= LARGEST_FILE else None
         except OSError:
             unreadable.append(path)
             continue
-        if b"\0" not in data[:8000]:
+        if data is not None:
             yield Note(absolute(path, ""), data, modified=as_datetime(status.st_mtime))
         elif path.lower().endswith(_TEXT_ENDINGS):
             unreadable.append(path)
@@ -193,6 +194,6 @@ def _with_versions(
     for doc in versions.standing(times):
         same = tied.get((doc.path, doc.blob))
         if not (same and same.version == doc) and not doc.unread:
-            data = same.data if same else history.git.read(doc.blob) or b""
-            committed.append(Note(f"{root}/{doc.path}", b"" if b"\0" in data[:8000] else data, doc, versions))
+            data = same.data if same else history.file(doc.blob)
+            committed.append(Note(f"{root}/{doc.path}", data, doc, versions))
     return [*committed, *tied.values(), *notes]

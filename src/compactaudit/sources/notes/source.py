@@ -35,14 +35,12 @@ class NoteSource:
         for number, note in enumerate(self._notes):
             scan.add(number, note.path.encode(errors="replace") + b"\n" + note.data)
         findings = {query: self._find(query, scan.candidates(query.wanted)) for query in queries}
-        return {
-            query: each if each.held else each._replace(held=self._shown(query)) for query, each in findings.items()
-        }
+        return {query: each if each.held else each.filled_from(self._shown(query)) for query, each in findings.items()}
 
-    def _shown(self, query: Query) -> Evidence | None:
-        """A note that the transcript shows to have held it."""
+    def _shown(self, query: Query) -> Finding:
+        """What the transcript shows the notes to have held."""
         shown = self._files.find(query.wanted, query.moment.reloaded_by, Reach.NOTES, self._note_files.__contains__)
-        return shown and shown._replace(source="notes")
+        return shown._replace(held=shown.held and shown.held._replace(source="notes"))
 
     def _likeliest_at(self, moment: datetime | None) -> list[int]:
         """A rule may be noted in quite other words, so these notes are read whatever the scan says."""
