@@ -8,7 +8,7 @@ from compactaudit.agents.claude_code import forks, summaries
 from compactaudit.agents.claude_code.boundaries import Marker, is_boundary, is_summary
 from compactaudit.agents.claude_code.heading import Heading
 from compactaudit.agents.claude_code.queued import Queue
-from compactaudit.agents.claude_code.records import Record, RecordReader
+from compactaudit.agents.claude_code.records import Record, RecordReader, linked_record
 from compactaudit.agents.claude_code.releases import records_attachments
 from compactaudit.agents.claude_code.segments import Segment, State
 from compactaudit.agents.claude_code.sides import build_sides
@@ -22,7 +22,7 @@ from compactaudit.model import Compaction, Session, Speaker
 from compactaudit.text.masking import clean
 from compactaudit.text.times import parse_time
 
-_NODE_TYPES = ("user", "assistant", "system", "attachment", "progress")
+_NODE_TYPES = ("user", "assistant", "system", "attachment")
 _COZEMPIC_STUB = re.compile(r"\[[^\[\]]*cozempic")
 _MOST_ANCESTORS = 50
 
@@ -129,13 +129,26 @@ class ClaudeCodeTranscript:
             kind = raw.get("type")
             if kind == "queue-operation":
                 self._queue_operation(line, raw)
+            elif kind == "progress":
+                self._add_link(line, raw)
             elif kind in _NODE_TYPES and (record := self._node(line, raw)):
-                opener = self._segment.opener
-                if is_boundary(raw) or (is_summary(raw) and not (opener and opener.awaits(raw))):
-                    if not opener and not self._first_message:
-                        yield from self._inherit(line, raw, path)
-                    yield self._close(Marker.opened_by(line, raw, self._last_timestamp))
-                self._add(record, raw)
+                if kind in ("user", "system") and (is_boundary(raw) or is_summary(raw)):
+                    yield from self._compaction_record(record, raw, path)
+                else:
+                    self._add(record, raw)
+
+    def _compaction_record(self, record: Record, raw: Json, path: Path) -> Iterator[Segment]:
+        """Take in a boundary or a summary. The first of a pair closes a segment."""
+        opener = self._segment.opener
+        if not opener and not self._first_message:
+            yield from self._inherit(record.line, raw, path)
+        if is_boundary(raw) or not (opener and opener.awaits(raw)):
+            opener = Marker.opened_by(record.line, raw, self._last_timestamp)
+            yield self._close(opener)
+        self._note_time(record, raw)
+        opener.read(raw)
+        if is_summary(raw):
+            self._segment.summary = record
 
     def _inherit(self, line: int, opening: Json, fork: Path) -> Iterator[Segment]:
         """Read the history of a file that starts at a compaction, if another file has it."""
@@ -163,15 +176,22 @@ class ClaudeCodeTranscript:
 
     def _node(self, line: int, raw: Json) -> Record | None:
         """The record, unless it repeats an earlier one or belongs to a subagent of this conversation."""
-        if uuid := as_text(raw.get("uuid")):
-            if uuid in self._seen:
-                return None
-            self._seen.add(uuid)
+        if not self._is_new(raw):
+            return None
         if raw.get("version", self._version) != self._version:
             self._change_release(raw["version"])
         self.activity.visit(self._tools.fixed_line or line, as_text(raw.get("cwd")))
         record = self._reader.read(line, raw)
         return record if self._heading.is_main(raw) else None
+
+    def _is_new(self, raw: Json) -> bool:
+        """Whether a record is read for the first time. A second compaction can write the history out again."""
+        uuid = as_text(raw.get("uuid"))
+        if uuid in self._seen:
+            return False
+        if uuid:
+            self._seen.add(uuid)
+        return True
 
     def _change_release(self, version: object) -> None:
         self._records_attachments = records_attachments(as_text(version))
@@ -181,26 +201,36 @@ class ClaudeCodeTranscript:
             self._queue = Queue()
         self._version = version
 
+    def _add_link(self, line: int, raw: Json) -> None:
+        """Add a record that says nothing, though a message may name it as its parent."""
+        if self._is_new(raw) and self._heading.is_main(raw):
+            self._segment.records.append(linked_record(line, raw))
+            self._last_timestamp = as_text(raw.get("timestamp")) or self._last_timestamp
+
     def _add(self, record: Record, raw: Json) -> None:
-        segment, activity = self._segment, self.activity
+        segment, opener = self._segment, self._segment.opener
+        self._note_time(record, raw)
+        if record.type in ("user", "attachment"):
+            self._queue.match(record)
+            self._pruned_in_place = self._pruned_in_place or any(map(_is_cozempic_stub, record.blocks))
+        if record.cleared_ids:
+            segment.cleared.update(record.cleared_ids)
+        if opener and opener.is_open:
+            opener.read(raw)
+        if opener and record.uuid in opener.preserved_uuids:
+            # A fork's file has them after the boundary.
+            segment.preserved.append(record)
+        else:
+            segment.records.append(record)
+
+    def _note_time(self, record: Record, raw: Json) -> None:
+        """Note when a record was written, and on which branch."""
+        activity = self.activity
         self._last_timestamp = as_text(raw.get("timestamp")) or self._last_timestamp
         activity.started = activity.started or parse_time(self._last_timestamp)
         if record.is_message:
             self._first_message = self._first_message or f"{record.uuid} {self._last_timestamp}"
             activity.branches.add(as_text(raw.get("gitBranch")))
-        if record.type in ("user", "attachment"):
-            self._queue.match(record)
-            self._pruned_in_place = self._pruned_in_place or any(map(_is_cozempic_stub, record.blocks))
-        segment.cleared.update(record.cleared_ids)
-        if segment.opener:
-            segment.opener.read(raw)
-        if is_summary(raw):
-            segment.summary = record
-        elif segment.opener and record.uuid in segment.opener.preserved_uuids:
-            # A fork's file has them after the boundary.
-            segment.preserved.append(record)
-        elif not is_boundary(raw):
-            segment.records.append(record)
 
     def _close(self, marker: Marker) -> Segment:
         closed = self._segment

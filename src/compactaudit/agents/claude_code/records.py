@@ -47,6 +47,12 @@ class Record:
         return self.type in ("user", "assistant")
 
 
+def linked_record(line: int, raw: Json) -> Record:
+    """A record with its place in the tree, and nothing of what it says."""
+    parent = as_text(raw["parentUuid"]) if "parentUuid" in raw else None
+    return Record(line, as_text(raw.get("type")), as_text(raw.get("uuid")), parent, [])
+
+
 class RecordReader:
     """Reads records in file order, and tells `tools` of each call, result and attachment."""
 
@@ -61,9 +67,8 @@ class RecordReader:
 
     def read(self, line: int, raw: Json) -> Record:
         """The record at a line."""
-        kind = as_text(raw.get("type"))
-        parent = as_text(raw["parentUuid"]) if "parentUuid" in raw else None
-        record = self._record = Record(line, kind, as_text(raw.get("uuid")), parent, [])
+        record = self._record = linked_record(line, raw)
+        kind = record.type
         self._timestamp = as_text(raw.get("timestamp")) or None
         if kind == "assistant":
             self._assistant(raw, as_dict(raw.get("message")))
@@ -216,4 +221,4 @@ class RecordReader:
 def _parts(content: object) -> list[Json]:
     if isinstance(content, str):
         return [{"type": "text", "text": content}]
-    return [{"type": "text", "text": part} if isinstance(part, str) else as_dict(part) for part in as_list(content)]
+    return [part if isinstance(part, dict) else {"type": "text", "text": part} for part in as_list(content)]

@@ -69,7 +69,7 @@ class Segment:
     def spoken(self) -> list[Block]:
         """What the user and the assistant said in it, on the live branch."""
         said_earlier = {*self.preserved, *self.copies}
-        own = [record for record in self.context() if record not in said_earlier]
+        own = [record for record in self.context() if record.blocks and record not in said_earlier]
         return [block for record in own for block in record.blocks if block.is_spoken]
 
     def _in_order(self) -> list[Record]:
