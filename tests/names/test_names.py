@@ -178,6 +178,7 @@ def test_repetitive_text_does_not_make_the_patterns_crawl(scene, unit):
         "It came in a <system_instruction> block.",
         "I will wait for the background task `b4i44t78s`.",
         "Move the four `test_merge_*` tests, which take 800 MiB.",
+        "The drawer->page move is due Apr 24, after the TypeError at live.example.com.",
         "That belongs with the citation/raw-capture-path work.",
         "Existe algum padrão? Talvez só o que exista seja a ideia, the end.",
     ],
@@ -197,6 +198,11 @@ def test_a_log_gives_what_failed_and_not_its_fields(scene):
 def test_a_plural_in_prose_is_the_same_name(scene):
     scene.chat.assistant("Each `CartLine` is priced, so all the CartLines add up.")
     assert list(scene.names()) == ["CartLine"]
+
+
+def test_a_link_to_a_numbered_issue_is_that_issue(scene):
+    scene.chat.assistant("PR [#233](https://example.com/shop/cart/pull/233) is open.")
+    assert list(scene.names()) == ["#233"]
 
 
 def test_a_file_and_its_member_are_two_names(scene):

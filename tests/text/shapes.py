@@ -189,6 +189,8 @@ ALTER USER app IDENTIFIED BY '<word>';
 admin:$2b$12$<mixed 53>
 the password is <human> for now
 the password is "<word>"
+The password is <word>2abc.
+The password is <word>7
 The password for the staging database is <human>.
 I changed the password to <human>
 log in with password <human>

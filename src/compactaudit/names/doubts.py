@@ -28,9 +28,11 @@ def is_borne_out(group: Mapping[Found, Sequence[Mention]]) -> bool:
 
 def _is_taken_up(found: Found, mentions: Sequence[Mention]) -> bool:
     """The ids, addresses and machine's paths in a pasted log are names only once somebody speaks of them."""
-    if any(mention.setting is not Setting.OUTPUT for mention in mentions):
+    if any(mention.setting not in (Setting.OUTPUT, Setting.PASTED) for mention in mentions):
         return True
-    return found.kind not in _INCIDENTAL_IN_OUTPUT and not _ID_OR_MACHINE_PATH.search(found.text)
+    if found.kind in _INCIDENTAL_IN_OUTPUT:
+        return any(mention.setting is Setting.PASTED for mention in mentions)
+    return found.kind is Kind.REFERENCE or not _ID_OR_MACHINE_PATH.search(found.text)
 
 
 def _is_used_as_name(found: Found, mentions: Sequence[Mention]) -> bool:
@@ -42,8 +44,8 @@ def _is_used_as_name(found: Found, mentions: Sequence[Mention]) -> bool:
         return bool(prose)
     if found.kind is Kind.REFERENCE:
         return any(_is_spoken_of_as_branch(text, mention.text) for mention in mentions)
-    if "." in text:
-        return text[0].islower() and bool(written)
+    if "." in text or "->" in text or "#" in text:
+        return "->" not in text and text[0].islower() and bool(written)
     if text.isupper():
         return _is_abbreviation_of_ours(text, prose)
     if found.kind is Kind.IDENTIFIER and "-" not in text:
@@ -77,7 +79,8 @@ def _is_product(word: str, prose: Sequence[Mention]) -> bool:
     neighbours = [each for mention in prose for each in _neighbours(word, mention.text)]
     is_person = any(_is_name(before) or _is_name(after) for before, after in neighbours)
     in_a_sentence = any(before.islower() and before.rstrip(",").isalpha() for before, _ in neighbours)
-    return in_a_sentence and not is_person and not _is_compound(word)
+    is_known_to_both = len(neighbours) > 1 or any(mention.speaker is not Speaker.USER for mention in prose)
+    return in_a_sentence and is_known_to_both and not is_person and not _is_compound(word)
 
 
 def _is_name(word: str) -> bool:

@@ -1,5 +1,6 @@
 """Turns mentions into names: one for each thing, however it was spelled."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from compactaudit.text.sentences import Cut, sentences
 
 _QUOTE_LENGTH = 240
 _LONGEST_LINE = 1000
+_TRACKER_LINK = re.compile(r"/(?:pull|issues|merge_requests)/(\d+)$")
 _SPEAKER_ORDER = {Speaker.USER: 0, Speaker.ASSISTANT: 1, Speaker.SUMMARY: 2, Speaker.TOOL: 3}
 
 _Group = dict[Found, list[Mention]]
@@ -63,6 +65,7 @@ def find_names(
             if found in mentions:
                 mentions.setdefault(Found(Kind.REFERENCE, branch), []).extend(mentions.pop(found))
     _join_inflections(mentions)
+    _join_links(mentions)
     paths = {found.text: each for found, each in mentions.items() if found.kind is Kind.PATH and found.sure}
     book = PathBook({text: _by_tools_alone(each) for text, each in paths.items()}, cwds)
     groups: dict[str, _Group] = {}
@@ -100,6 +103,18 @@ def _join_inflections(mentions: _Group) -> None:
             continue
         if plain in mentions and all(_is_bare_word(text, mention) for mention in mentions[found]):
             mentions[plain] += mentions.pop(found)
+
+
+def _join_links(mentions: _Group) -> None:
+    """The link to an issue or a pull request is the same thing as its number, where the conversation has both."""
+    numbered = {canonical(each.text, each.kind): each for each in reversed(mentions) if each.kind is Kind.REFERENCE}
+    links: dict[str, list[Found]] = {}
+    for found in mentions:
+        if found.kind is Kind.URL and (link := _TRACKER_LINK.search(found.text)):
+            links.setdefault(f"#{link[1]}", []).append(found)
+    for number, (link_to_it, *others) in links.items():
+        if number in numbered and not others:
+            mentions[numbered[number]] += mentions.pop(link_to_it)
 
 
 def _is_bare_word(text: str, mention: Mention) -> bool:

@@ -29,8 +29,17 @@ _NOT_WHOLE = re.compile(r"(?:diff --git a/\S+|---|\+\+\+) [ab]/| -run [^\s`]+")
 _TAG = re.compile(r"</?[a-z]+(?:[_-][a-z]+)+>")
 """What a front end wraps a message in."""
 _CLASS_LIST = re.compile(r"""class(?:Name)?=["'][^"'\n]{0,400} [^"'\n]{0,400}["']""")
-_FIELD_OR_FRAME = re.compile(r"""(?<![\w./-])[a-z][\w.]{0,60}+(?:"?[ ]?=[ ]?\S*|"?:\s)|^\s{0,12}at .*""", re.MULTILINE)
+_FIELD = re.compile(r"""(?<![\w./-])[a-z][\w.]{0,60}+(?:"?[ ]?=[ ]?\S*|"?:\s)""")
+_STACK_FRAME = re.compile(r"  at [^\n]{1,300}:\d+\)?(?: \{)?$", re.MULTILINE)
 _MASKED = re.compile(rf"(?:\b\w{{2,12}}://[^\s/]{{0,200}}?:)?{re.escape(MASK)}(?:@\S+)?")
+_LEFT_OUT = (
+    (MASK, _MASKED),
+    (" b/", _NOT_WHOLE),
+    (" -run ", _NOT_WHOLE),
+    ("  at ", _STACK_FRAME),
+    ("class", _CLASS_LIST),
+)
+"""Each pattern, after a text without which it is not worth running."""
 _ONE_NAME = re.compile(r"[*&<\[\]]{0,3}([^\s()=,\"'<>]+(?:<[\w-]+>[^\s()=,\"']*)*?)(?:\(.*\)|[>:]|:\d[\d:-]*)?")
 
 
@@ -111,24 +120,27 @@ def _prose_and_code(text: str, prose: Setting) -> Iterator[tuple[Setting, str]]:
     yield prose, text[position:]
 
 
+def _searchable(mention: Mention) -> str:
+    """A passage with its shorthand spelled out, and without the parts that only look like names."""
+    text = mention.text
+    if mention.setting is Setting.PROSE:
+        text = _TAG.sub(" ", spelled_out(text))
+    elif mention.setting is Setting.OUTPUT:
+        text = _FIELD.sub(" ", text)
+    for hint, pattern in _LEFT_OUT:
+        if hint in text:
+            text = pattern.sub(" ", text)
+    return text
+
+
 def _names(mention: Mention) -> Iterable[Found]:
     if mention.setting is Setting.TOUCHED:
         return [Found(Kind.PATH, mention.text.partition(" ")[2])]
-    text = _MASKED.sub(" ", mention.text) if MASK in mention.text else mention.text
-    if mention.setting is Setting.PROSE:
-        text = spelled_out(text)
-    elif mention.setting is Setting.OUTPUT:
-        text = _FIELD_OR_FRAME.sub(" ", text)
-    if " b/" in text or " -run " in text:
-        text = _NOT_WHOLE.sub(" ", text)
+    text = _searchable(mention)
     found: list[Found] = []
     if mention.setting in (Setting.PROSE, Setting.PASTED):
         found += names_in_context(text)
         text = _SPAN.sub(lambda span: _take_span(span[1], found), text)
-    if mention.setting is Setting.PROSE and "<" in text:
-        text = _TAG.sub(" ", text)
-    if "class" in text:
-        text = _CLASS_LIST.sub(" ", text)
     everyday = everyday_words()
     runs = dict.fromkeys([run.rstrip(",;") for run in text.split() if run not in everyday])
     found += chain.from_iterable(map(_names_in_run, runs))
@@ -143,7 +155,7 @@ def _names_in_run(run: str) -> tuple[Found, ...]:
 
 def _take_span(span: str, found: list[Found]) -> str:
     """Note the name that a span in backticks is, and return what is left of it to search."""
-    if is_utility_classes(span) or _TAG.fullmatch(span):
+    if is_utility_classes(span):
         return " "
     if (whole := _ONE_NAME.fullmatch(span)) and (names := names_in(whole[1] + "(" * span.endswith(")"), True)):
         found += names

@@ -9,7 +9,7 @@ from compactaudit.names.tokens import Found, is_file_name
 from compactaudit.names.vocabulary import KEYWORDS, VAGUE
 from compactaudit.text.words import FUNCTION_WORDS, is_everyday, word_set
 
-_NUMBER = re.compile(r"(?:#|PR |pr |[Ii]ssue )(\d{1,6})(?![\w-]|\.\d)")
+_NUMBER = re.compile(r"(?:#|PR |pr (?<!\wpr )|[Ii]ssue )(\d{1,6})(?![\w-]|\.\d)")
 _WORD_BEFORE = re.compile(r"([\w./-]*)[ *]{0,3}$")
 _REPOSITORY = re.compile(r"[\w.-]+/[\w.-]+")
 _LISTED = word_set("""

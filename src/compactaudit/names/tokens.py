@@ -223,7 +223,7 @@ def _identifier(text: str, quoted: bool, called: bool) -> tuple[Found, ...]:
     if text.lower() in FAMOUS or (parts[0] in STANDARD_OBJECTS and not quoted):
         return ()
     # A missing space after a full stop also gives two words with a dot between them.
-    is_code = quoted or called or any(len(name_parts(part)) > 1 for part in parts) or "." not in text
+    is_code = quoted or called or any(len(name_parts(part)) > 1 for part in parts) or "::" in text
     return (Found(Kind.IDENTIFIER, text, is_code),)
 
 

@@ -58,8 +58,9 @@ WELL_KNOWN = word_set("""
     latex mariadb matplotlib maven mongodb mysql netlify nginx nuget numpy nvidia openapi paypal postgres postgresql
     powershell pypi pytorch reddit redis rubygems scipy shopify tailwind tensorflow terraform twitter vercel
     webassembly webgl webkit webrtc websocket whatsapp wifi wikipedia wordpress xcode
+    attributeerror importerror keyerror referenceerror runtimeerror syntaxerror typeerror valueerror
 """)
-"""Abbreviations and products that every programmer knows. They are names only where they are written as code."""
+"""Abbreviations, products and errors that every programmer knows. They are names only where they are written as code."""
 
 AGENT_TOOLS = word_set("""
     AskUserQuestion EnterPlanMode ExitPlanMode MultiEdit NotebookEdit SendMessage TaskCreate TaskGet TaskList
@@ -81,7 +82,7 @@ EMPHASIS = word_set("""
 
 VAGUE = word_set("""
     actual additional available better big code complete correct current different entire exact existing failing few
-    final first following full good important initial issue issues key last latest left main many missing multiple need
+    final first five four following full good important initial issue issues key last latest left main many missing multiple need
     needs new next old original previous problem real related relevant remaining right second several similar simple
     single small specific test tests thing things three time two updated user way whole work wrong
 """)

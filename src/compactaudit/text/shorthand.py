@@ -16,7 +16,7 @@ _HINT = re.compile(r"\{[\w./\\ -]{0,80}+,|\\[_*#.\[\]()<>~+-]")
 
 
 class Shorthand(NamedTuple):
-    """A word of a text, and the plain spellings that it stands for, with spaces between them."""
+    """A word of a text, and the plain spellings that it stands for, with commas between them."""
 
     start: int
     end: int
@@ -39,7 +39,7 @@ def shorthands(text: str) -> Iterator[Shorthand]:
 def _expanded(word: str) -> str:
     # Splitting leaves the text between braces at the even places, and each list of choices at the odd ones.
     pieces = [[choice.strip() for choice in piece.split(",")] for piece in _BRACES.split(word[:1000])]
-    return " ".join(map("".join, islice(product(*pieces), _MOST_SPELLINGS)))
+    return ", ".join(map("".join, islice(product(*pieces), _MOST_SPELLINGS)))
 
 
 def spelled_out(text: str) -> str:

@@ -101,7 +101,7 @@ def _is_secret(pair: _Pair) -> bool:
     if telling is Telling.KEY or len(value) < (3 if telling is Telling.PASSWORD else 6):
         return False
     if pair.link is _Link.SENTENCE and telling is Telling.PASSWORD:
-        return pair.is_quoted or value.isdigit() or not is_words(value)
+        return pair.is_quoted or (value.isalnum() and not value.isalpha()) or not is_words(value)
     if is_loose or telling is Telling.TOKEN:
         is_sure = pair.link is not _Link.NEARNESS or telling is Telling.PASSWORD
         return is_sure and bool(_ONE_TOKEN.fullmatch(value)) and not is_words(value)

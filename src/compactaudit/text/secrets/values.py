@@ -12,7 +12,7 @@ _SYLLABLES = re.compile(r"[^aeiouy]{0,3}+(?:[aeiouy]{1,2}+[^aeiouy]{0,3}+){2,}")
 _DIGITS_INSIDE = re.compile(r"[A-Za-z][0-9]+(?=[A-Za-z])")
 _LONG_RUN = re.compile(r"(?:[A-Z0-9]{4,6}-){3,}[A-Z0-9]{4,6}|[A-Za-z0-9+/%]{16,}")
 _HEXADECIMAL = re.compile(r"[0-9a-fA-F]+")
-_WORD_AND_NUMBER = re.compile(r"[A-Za-z]{3}[a-z]*[0-9]{2,}\W*")
+_WORD_AND_NUMBER = re.compile(r"[A-Za-z]{3}[a-z]*[0-9](?:[0-9]+|[0-9]*[a-z]{3,})\W*")
 _SYMBOL_INSIDE = re.compile(r"[0-9][!@#$%^&*]|[!@#$%^&*][0-9]|[A-Za-z][!@#$%^&*][A-Za-z]")
 _STAND_IN = re.compile(
     r"""\$?\$\{.* | \$\(.* | \$[A-Z_][A-Z\d_]*(?:[/:].*)? | \$[a-z_]+(?:[A-Z][a-z]+)* | \$env:\w+ | \$\d | %\w+%
@@ -25,6 +25,7 @@ _STAND_IN = re.compile(
 _KEYWORD = re.compile(
     r"(?i:str|string|text|varchar|none|null|nil|true|false|yes|bool|boolean|any|number|required|optional|undefined"
     r"|await|new|func|function|lambda|pass|password|passphrase|secret|token|empty|unset|u?int\d*|float\d*|bytes?\d*|base64|sha\d+"
+    r"|argon2\w*|pbkdf2\S*"
     r"|utf-?8|\w{1,2}|Secret[A-Z][a-z]+)\W*"
 )
 _EXPRESSION = re.compile(r"[&*!@]?(?:[A-Za-z_$][\w$]*(?:\??\.|::|->))*[A-Za-z_$][\w$]*!?(?P<call>[(\[<].*)?\W*")
