@@ -7,7 +7,12 @@ from typing import NamedTuple, Protocol
 from compactaudit.agents.lines import Lines
 from compactaudit.conversation.activity import Activity
 from compactaudit.conversation.types import BeforeAfter, Block
+from compactaudit.errors import TranscriptError
 from compactaudit.model import Session
+
+
+class UnknownFormatError(TranscriptError):
+    """A session is an agent's that we read, but in a form that we do not know, such as a newer release's."""
 
 
 class Transcript(Protocol):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from compactaudit.agents.claude_code.agent import ClaudeCode
 from compactaudit.agents.codex.agent import Codex
-from compactaudit.agents.interface import Agent, Database, Status, Transcript
+from compactaudit.agents.interface import Agent, Database, Status, Transcript, UnknownFormatError
 from compactaudit.agents.lines import Lines
 from compactaudit.agents.opencode.agent import OpenCode
 from compactaudit.agents.pi.agent import Pi
@@ -240,6 +240,9 @@ def _newest(sessions: Sequence[Path], compacted: bool, whose: str) -> Path:
         try:
             if describe(path).compactions or not compacted:
                 return path
+        except UnknownFormatError:
+            # It may be the very session that is meant, so an older one must not stand in for it.
+            raise
         except TranscriptError as error:
             unreadable = unreadable or error
     raise unreadable or TranscriptError(

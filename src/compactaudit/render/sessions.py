@@ -20,7 +20,7 @@ def render_sessions(sessions: Sequence[Session], all_projects: bool) -> Document
         for session in sessions:
             title: Span = session.title or ("(no title)", "dim")
             page.gap()
-            page.write((f"{ids[session.id]} ", "bold"), (f"{session.agent}  ", "dim"), title, most=2)
+            page.write((f"{ids[session.id]} ", "bold"), (f"{session.agent} · ", "dim"), title, most=2)
             if all_projects and session.project:
                 page.write((session.project, "dim"), indent=2)
             if session.compactions:

@@ -33,6 +33,8 @@ class History:
             opening = next(records, (1, {}))
             meta = as_dict(opening[1].get("payload")) if opening[1].get("type") == "session_meta" else {}
             self.meta = self.meta or meta
+            if not meta:
+                self.warnings.append("This file does not start where its thread does, so the earlier part is missing.")
             base = as_dict(meta.get("history_base"))
             start = as_count(base.get("end_ordinal_exclusive")) or 0
             parts.append(_numbered(chain([opening], records), start, end))

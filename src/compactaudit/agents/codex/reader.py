@@ -67,6 +67,7 @@ class CodexReader(Reader):
         if kind == "session_meta":
             self._read_meta(payload)
         elif kind == "turn_context":
+            self.heading.project = self.heading.project or as_text(payload.get("cwd"))
             self.activity.visit(self.recorder.line, as_text(payload.get("cwd")))
         elif "compact" in kind:
             raise self.heading.unreadable(f"a record of type {kind}")

@@ -11,7 +11,11 @@ INSTRUCTIONS = re.compile(r"# AGENTS\.md instructions(?: for (?P<folder>[^\n]+))
 
 _SUMMARY_OPENING = re.compile(r"\s*Another language model started to solve this problem[^\n:]{0,600}:")
 _WRAPPED = re.compile(r"<(?P<tag>[a-z]+(?:_[a-z]+)+|skill)[ >]")
-_HARNESS_TEXT = re.compile(r"</?image\b[^\n]*>$|Warning: (?:apply_patch was|The maximum number of|Your account was)")
+_HARNESS_TEXT = re.compile(
+    r"</?image\b[^\n]*>$|Warning: (?:apply_patch was|The maximum number of|Your account was)"
+    r"|The next image (?:is untrusted page evidence|was attached by the user)"
+)
+_BROWSER_COMMENT = re.compile(r"^Comment:\n(.*?)(?=\n\n#|\Z)", re.MULTILINE | re.DOTALL)
 _TOOL_TAGS = ("user_shell_command", "subagent_notification")
 _PLAN_OPENING = "PLEASE IMPLEMENT THIS PLAN:\n"
 _REQUEST_HEADING = "## My request for Codex:"
@@ -59,5 +63,6 @@ def _split_user_text(text: str, kind: str, user: voices.Voice) -> Iterator[tuple
         yield voices.WRITTEN, text.removeprefix(_PLAN_OPENING)
     else:
         editor_context, _, request = text.rpartition(_REQUEST_HEADING)
-        yield voices.HARNESS, editor_context
+        for index, piece in enumerate(_BROWSER_COMMENT.split(editor_context)):
+            yield (user if index % 2 else voices.HARNESS), piece
         yield user, request

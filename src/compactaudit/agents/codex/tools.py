@@ -66,7 +66,7 @@ class Tools:
         text = content_text(item.get("output"))
         header, output = _split_output(text)
         exited = _EXIT_CODE.search(header)
-        if not header and _REFUSAL.match(text):
+        if call.role in (Role.SHELL, Role.WRITE) and not header and _REFUSAL.match(text):
             return recorder.refused(call, text)
         if call.role is Role.ASK and (answers := as_dict(parsed_object(text).get("answers"))):
             return [recorder.block(voices.HARNESS, text, call), *self._answers(call, answers)]

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from compactaudit.agents.common.recorder import Recorder
+from compactaudit.agents.interface import UnknownFormatError
 from compactaudit.agents.values import compaction_key
 from compactaudit.conversation.activity import Activity
 from compactaudit.conversation.types import Block
-from compactaudit.errors import TranscriptError
 from compactaudit.model import Compaction, Session, Speaker
 from compactaudit.text.masking import clean
 from compactaudit.text.plain import one_line
@@ -106,10 +106,10 @@ class Heading:
             line_unit=self.line_unit,
         )
 
-    def unreadable(self, detail: str) -> TranscriptError:
+    def unreadable(self, detail: str) -> UnknownFormatError:
         """The error for a format that is unknown or newer."""
-        return TranscriptError(
-            f"{self.path} is in a format of {self.agent}'s that compactaudit does not know "
+        return UnknownFormatError(
+            f"{self.path} was written by {self.agent} in a format that compactaudit does not know "
             f"({one_line(clean(detail), 100)}). Look for a newer compactaudit."
         )
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from compactaudit.agents.common.files import parsed_object
+from compactaudit.agents.interface import UnknownFormatError
 from compactaudit.agents.values import Json, as_count, as_text
 from compactaudit.errors import TranscriptError
 from compactaudit.text.masking import clean
@@ -105,27 +106,32 @@ def export(session: Path, quick: bool) -> Json:
             raise TranscriptError(f"{session.parent} has no session {session.name}. Run `compactaudit list`.")
         query = "SELECT id, data FROM message WHERE session_id = ? ORDER BY time_created, id"
         infos = {name: parsed_object(data) for name, data in connection.execute(query, (session.name,))}
+        summaries = {name: info for name, info in infos.items() if info.get("summary") is True}
         if quick:
-            summaries = {name: info for name, info in infos.items() if info.get("summary") is True}
             wanted = {*list(infos)[:1], *summaries, *(as_text(info.get("parentID")) for info in summaries.values())}
             part_rows = [each for name in wanted for each in connection.execute(_PARTS_OF_MESSAGE, (name,))]
         else:
             part_rows = connection.execute(_PARTS_OF_SESSION, (session.name,)).fetchall()
-        is_newer = not infos and _has_newer_messages(connection, session.name)
-    if is_newer:
-        raise TranscriptError(
-            f"{session} is in an OpenCode format that compactaudit does not know (version 2 messages). "
+        newer = _newer_messages(connection, session.name)
+    # Some releases write each message in both forms, and then the older form is enough.
+    if (newer and not infos) or newer.count("compaction") > len(summaries):
+        raise UnknownFormatError(
+            f"{session} was written by OpenCode in a format that compactaudit does not know (version 2 messages). "
             "Look for a newer compactaudit."
         )
     parts: dict[str, list[Json]] = {}
     for message_id, data in part_rows:
         parts.setdefault(message_id, []).append(parsed_object(data))
+    columns = dict(row)
     return {
-        "info": dict(row) | {"parentID": dict(row).get("parent_id"), "revert": parsed_object(dict(row).get("revert"))},
+        "info": columns | {"parentID": columns.get("parent_id"), "revert": parsed_object(columns.get("revert"))},
         "messages": [{"info": info | {"id": name}, "parts": parts.get(name, [])} for name, info in infos.items()],
     }
 
 
-def _has_newer_messages(connection: sqlite3.Connection, session_id: str) -> bool:
-    query = "SELECT 1 FROM session_message WHERE session_id = ? AND type IN ('user', 'assistant', 'compaction')"
-    return bool(_columns(connection, "session_message") and connection.execute(query, (session_id,)).fetchone())
+def _newer_messages(connection: sqlite3.Connection, session_id: str) -> list[str]:
+    """The type of each of a session's messages in the table of OpenCode's second format."""
+    if not _columns(connection, "session_message"):
+        return []
+    query = "SELECT type FROM session_message WHERE session_id = ? AND type IN ('user', 'assistant', 'compaction')"
+    return [kind for (kind,) in connection.execute(query, (session_id,))]

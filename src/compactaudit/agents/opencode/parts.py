@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from compactaudit.agents import voices
+from compactaudit.agents.common.files import parsed_object
 from compactaudit.agents.common.patches import parse_patch
 from compactaudit.agents.common.recorder import Recorder
 from compactaudit.agents.values import Json, as_dict, as_list, as_text
@@ -22,6 +24,7 @@ _ROLES = {
 }
 _REFUSAL = re.compile(r"(?:Error: )?The user (?:rejected permission|dismissed this question)")
 _FEEDBACK = "with the following feedback:"
+_MENTION = "Called the Read tool with the following input: "
 _CONTENT = re.compile(r"<(?:content|file)>\n")
 _CONTENT_END = re.compile(
     r"\n\n?(?:\((?P<why>End of file|Showing lines|Output capped|File has more)|</(?:content|file)>)"
@@ -44,6 +47,14 @@ def tool_blocks(recorder: Recorder, part: Json) -> list[Block]:
     elif error:
         blocks.append(recorder.block(voices.OUTPUT, error, call, failed=True))
     return blocks
+
+
+def record_mentioned_files(recorder: Recorder, texts: list[str]) -> None:
+    """Note the files that OpenCode read into a user's message. The text of each follows a line that names it."""
+    for announcement, output in pairwise(texts):
+        arguments = parsed_object(announcement.removeprefix(_MENTION)) if announcement.startswith(_MENTION) else {}
+        if path := as_text(arguments.get("filePath")):
+            _record_file(recorder, recorder.call("", "read", Role.READ, arguments, path), path, output)
 
 
 def _result(recorder: Recorder, call: Call, output: str, metadata: Json) -> Iterator[Block]:

@@ -11,9 +11,10 @@ from pathlib import Path
 
 from compactaudit.agents import voices
 from compactaudit.agents.common.entries import Boundary, Entry, Heading, Reader
-from compactaudit.agents.opencode.parts import NUMBERED_LINE, tool_blocks
+from compactaudit.agents.opencode.parts import NUMBERED_LINE, record_mentioned_files, tool_blocks
 from compactaudit.agents.values import Json, as_count, as_dict, as_list, as_text
 from compactaudit.conversation.types import Block, Channel
+from compactaudit.model import Speaker
 
 _BOOKKEEPING = frozenset(
     {"step-start", "step-finish", "snapshot", "patch", "agent", "retry", "subtask", "file", "compaction"}
@@ -69,7 +70,8 @@ class OpenCodeReader(Reader):
 
     def context(self) -> Sequence[Entry]:
         """What the model had at the end, without the messages that the user has undone."""
-        undone = self._lines.get(as_text(as_dict(self._info.get("revert")).get("messageID")) or "-")
+        first_undone = as_text(as_dict(self._info.get("revert")).get("messageID"))
+        undone = self._lines.get(first_undone) if first_undone else None
         return self._without_cleared([entry for entry in self._context if not undone or entry.line < undone], None)
 
     def _visit(self, cwd: str) -> None:
@@ -82,6 +84,8 @@ class OpenCodeReader(Reader):
 
     def _from_user(self, info: Json, parts: list[Json]) -> Entry:
         entry = Entry(self.recorder.line, [], opens_turn=True)
+        # OpenCode's own words in a message are reminders, or the text of the files that the user named with `@`.
+        own_voice = voices.ATTACHED if any(part.get("type") == "file" for part in parts) else voices.HARNESS
         for part in parts:
             if part.get("type") == "compaction":
                 self._requests[as_text(info.get("id"))] = part
@@ -89,7 +93,8 @@ class OpenCodeReader(Reader):
             elif part.get("type") == "file":
                 entry.n_images += as_text(part.get("mime")).startswith("image/")
             elif not part.get("ignored"):
-                entry.blocks += self._blocks(part, voices.HARNESS if part.get("synthetic") else self._user)
+                entry.blocks += self._blocks(part, own_voice if part.get("synthetic") else self._user)
+        record_mentioned_files(self.recorder, [block.text for block in entry.blocks if block.speaker is Speaker.TOOL])
         return entry
 
     def _from_assistant(self, info: Json, parts: list[Json]) -> Entry:

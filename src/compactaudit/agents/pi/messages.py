@@ -47,7 +47,7 @@ class MessageReader:
         elif role == "bashExecution":
             entry.blocks += self._own_command(message)
         elif role in ("custom", "hookMessage"):
-            entry.blocks += recorder.said(voices.HARNESS, content_text(content))
+            entry.blocks += recorder.said(voices.OUTPUT, content_text(content))
         elif role == "system":
             self._system_prompt(content_text([*as_dict(message.get("sections")).values(), content]))
         else:

@@ -93,7 +93,7 @@ class PiReader(Reader):
             node.entry = None if is_hidden else entry
             return entry
         if kind == "custom_message":
-            node.entry = Entry(node.line, self.recorder.said(voices.HARNESS, content_text(raw.get("content"))))
+            node.entry = Entry(node.line, self.recorder.said(voices.OUTPUT, content_text(raw.get("content"))))
         elif kind == "branch_summary":
             node.entry = Entry(node.line, self.recorder.said(voices.SUMMARY, as_text(raw.get("summary"))))
         elif kind == "context_edit":
@@ -117,9 +117,9 @@ class PiReader(Reader):
         node.edited = self._places.get(as_text(raw.get("targetId")))
         target = None if node.edited is None else self._nodes[node.edited].entry
         if target and (text := content_text(as_dict(raw.get("replacement")).get("content"))):
-            # An extension wrote the new text, so only a tool's result keeps its speaker.
+            # An extension wrote the new text, so it is no longer the user's or the assistant's.
             result = next((block for block in target.blocks if block.channel is Channel.RESULT), None)
-            block = result._replace(text=text, line=node.line) if result else self.recorder.block(voices.HARNESS, text)
+            block = result._replace(text=text, line=node.line) if result else self.recorder.block(voices.OUTPUT, text)
             node.entry = Entry(node.line, [block])
 
     def _compact(self, node: _Node, raw: Json) -> Boundary:
