@@ -50,7 +50,7 @@ class Recorder:
     def called(self, call: Call) -> list[Block]:
         """The blocks of a call. Questions put to the user are the assistant's prose."""
         questions = as_list(call.arguments.get("questions")) if call.role is Role.ASK else []
-        if prose := "\n".join(map(_question_text, questions)).strip():
+        if prose := "\n".join(map(question_text, questions)).strip():
             return [self.block(voices.CALLED, "", call), self.block(voices.WRITTEN, prose, call)]
         return [self.block(voices.CALLED, "\n".join(strings_in(call.arguments)), call)]
 
@@ -121,7 +121,8 @@ class Recorder:
         }
 
 
-def _question_text(value: object) -> str:
+def question_text(value: object) -> str:
+    """A question put to the user, with a line for each option."""
     question = as_dict(value)
     options = [as_dict(option) for option in as_list(question.get("options"))]
     listed = [f"- {as_text(option.get('label'))}: {as_text(option.get('description'))}" for option in options]
