@@ -27,8 +27,8 @@ _UTILITY_CLASS = re.compile(
           |leading|tracking|rounded(?:-\w\w?)?|shadow|(?:backdrop-)?blur|text|font|border(?:-\w)?|ring)
         -(?:[\d./]+|\[\S*|\d?x[sl]|sm|md|lg|base|full|auto|none|px|screen|fit|tight|wider?|relaxed|mono|medium
           |(?:semi)?bold)
-      | (?:bg|text|border|ring|fill|stroke|from|via|to)-(?:[a-z]+-\d{2,3}|\[\S*|white|black|transparent|muted|primary
-          |secondary|accent|foreground|background|destructive|card|border|gradient)(?:-[\w-]+)?(?:/\d+)?
+      | (?:bg|text|border|ring|fill|stroke|from|via|to)-(?:[a-z]+-\d{2,3}|\[\S*|white|black|transparent|muted
+          |primary|secondary|accent|foreground|background|destructive|card|border|gradient)(?:-[\w-]+)?(?:/\d+)?
       | (?:items|justify|self|text)-(?:center|start|end|between|left|right) | flex-(?:1|col|row|wrap|shrink-0) | shrink-0
       | overflow-(?:[xy]-)?(?:auto|hidden|scroll) | (?:whitespace|cursor|pointer-events|animate|transition)-[a-z-]+
     )""",

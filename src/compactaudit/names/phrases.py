@@ -88,7 +88,8 @@ def spaced_name(span: str) -> Found | None:
         return None
     span, words = command[1], span.split()
     is_code_or_prose = words[0] in KEYWORDS | FUNCTION_WORDS or words[1] in KEYWORDS - {"list", "new", "set", "mod"}
-    return None if is_code_or_prose or not span.islower() else Found(Kind.CONCEPT, span)
+    has_hash = any(word.isalnum() and sum(map(str.isdigit, word)) > 2 for word in span.split())
+    return None if is_code_or_prose or has_hash or not span.islower() else Found(Kind.CONCEPT, span)
 
 
 def coined_terms(prose: Iterable[str]) -> list[str]:

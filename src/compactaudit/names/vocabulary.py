@@ -52,13 +52,12 @@ WELL_KNOWN = word_set("""
     fifo fk fps ftp gc gif gpg grpc hmac hmr iam ipc iso jit jsx jvm jwt kpi lfs loc lru lts mfa mime mit ml mtls nat
     nfr nlp npe oauth oidc oom orm oss otp pii pk poc prd pwa qr rag rbac regexp repl rgb rpc rsa rss rtl saas saml
     sbom seo sla smtp spa sre sse ssl sso ssr ssrf tls toc toctou toml tsx ttl tty tui udp uri vm vpc vpn wasm wcag
-    webp xss
-    adobe amazon apache bitbucket chromium cloudflare codeql copilot debian devtools discord django dropbox dynamodb
-    eslint fastapi figma gemini gradle grafana graphql homebrew indexeddb intellij jetbrains jira jsdoc kotlin
-    latex mariadb matplotlib maven mongodb mysql netlify nginx nuget numpy nvidia openapi paypal postgres postgresql
-    powershell pypi pytorch reddit redis rubygems scipy shopify tailwind tensorflow terraform twitter vercel
-    webassembly webgl webkit webrtc websocket whatsapp wifi wikipedia wordpress xcode
-    attributeerror importerror keyerror referenceerror runtimeerror syntaxerror typeerror valueerror
+    webp xss adobe amazon apache bitbucket chromium cloudflare codeql copilot debian devtools discord django dropbox
+    dynamodb eslint fastapi figma gemini gradle grafana graphql homebrew indexeddb intellij jetbrains jira jsdoc
+    kotlin latex mariadb matplotlib maven mongodb mysql netlify nginx nuget numpy nvidia openapi paypal postgres
+    postgresql powershell pypi pytorch reddit redis rubygems scipy shopify tailwind tensorflow terraform twitter
+    vercel webassembly webgl webkit webrtc websocket whatsapp wifi wikipedia wordpress xcode attributeerror
+    importerror keyerror referenceerror runtimeerror syntaxerror typeerror valueerror
 """)
 """Abbreviations, products and errors that every programmer knows. They are names only where they are written as code."""
 
@@ -76,14 +75,14 @@ STANDARD_OBJECTS = word_set("""
 EMPHASIS = word_set("""
     actual added always approve approved bad better blocked broken bug changed changes complete confirmed correct
     critical current done error every exactly fail failed fails first fix fixed good high important issue last low
-    medium missing need needed never new note nothing old pass passed passes passing really removed right should still
-    test tests updated warning wrong
+    major medium minor missing need needed never new note nothing old pass passed passes passing really removed right
+    should still test tests updated warning wrong
 """)
 
 VAGUE = word_set("""
     actual additional available better big code complete correct current different entire exact existing failing few
-    final first five four following full good important initial issue issues key last latest left main many missing multiple need
-    needs new next old original previous problem real related relevant remaining right second several similar simple
-    single small specific test tests thing things three time two updated user way whole work wrong
+    final first five four following full good important initial issue issues key last latest left main many missing
+    multiple need needs new next old original previous problem real related relevant remaining right second several
+    similar simple single small specific test tests thing things three time two updated user way whole work wrong
 """)
 """Words that do not make a coined term of the noun beside them."""
