@@ -92,7 +92,7 @@ def test_only_typed_words_are_the_users(home):
     chat.message("user", [{"type": "text", "text": "See."}, {"type": "image", "data": "AAAA"}])
     sides = live(chat.install(home))
     assert typed(sides.before) == ["Tidy the cart.", "Read this.", "See."]
-    assert [each.text for each in sides.recorded] == ["An image that the user attached to: See."]
+    assert [each.text for each in sides.recorded] == ["Image: the user sent it on line 5 with “See.”"]
 
 
 def test_reads_and_searches_show_files(home):

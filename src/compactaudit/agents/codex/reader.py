@@ -82,8 +82,7 @@ class CodexReader(Reader):
         self.heading.version = as_text(meta.get("cli_version"))
         self.heading.line_unit = "record" if self._history.inherits else "line"
         self.activity.visit(self.recorder.line, as_text(meta.get("cwd")))
-        if branch := as_text(as_dict(meta.get("git")).get("branch")):
-            self.activity.branches.add(branch)
+        self.activity.on_branch(self.recorder.line, as_text(as_dict(meta.get("git")).get("branch")))
 
     def _read_item(self, item: Json) -> Entry | None:
         kind, line = as_text(item.get("type")), self.recorder.line

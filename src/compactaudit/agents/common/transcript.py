@@ -163,7 +163,7 @@ class EntryTranscript:
             tasks=pending.tasks,
             warnings=tuple(warnings),
             earlier=pending.earlier,
-            recorded=tuple(_dropped_images(boundary)),
+            recorded=tuple(_dropped_images(boundary, self._reader.heading.line_unit)),
             summary_hidden=boundary.summary_hidden,
             reloaded=boundary.reloaded,
             is_reloaded=_LaunchFiles(absolute(self._reader.heading.project, "")),
@@ -198,11 +198,11 @@ def _first_request(entries: Iterable[Entry]) -> int | None:
     return next((entry.request_tokens for entry in entries if entry.request_tokens), None)
 
 
-def _dropped_images(boundary: Boundary) -> Iterator[Recorded]:
+def _dropped_images(boundary: Boundary, line_unit: str) -> Iterator[Recorded]:
     kept = {entry.line for entry in boundary.kept if entry.n_images}
     for entry in boundary.before:
         if entry.n_images and entry.line not in kept:
-            images = "An image" if entry.n_images == 1 else f"{entry.n_images} images"
+            sent = "it" if entry.n_images == 1 else entry.n_images
             words = one_line(clean(entry.typed[:4000]), 120)
-            text = f"{images} that the user attached" + (f" to: {words}" if words else "")
+            text = f"Image: the user sent {sent} on {line_unit} {entry.line}" + (f" with “{words}”" if words else "")
             yield Recorded(entry.line, Kind.PASTE, Speaker.USER, text)
