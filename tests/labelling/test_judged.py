@@ -5,10 +5,12 @@ from functools import partial
 
 import pytest
 
+from compactaudit.agents.sessions import open_transcript
 from compactaudit.api import audit_session, trace_session
-from compactaudit.audit.pipeline import audit_file
+from compactaudit.audit.pipeline import audit_file, audit_sides
 from compactaudit.labelling import audit_judged, read_judgement
 from compactaudit.model import Basis, Fate, KeptBy, Kind, Label, Options, Survival
+from compactaudit.review.packet import write_packet
 from tests.review.made import FINDING, PROPOSAL, REFUSAL, RULE, point, statements, talk
 
 
@@ -41,6 +43,15 @@ def test_a_review_overrules_the_detector_both_ways(transcript, review):
     found = statements(transcript)
     assert (found[RULE].survival, found[RULE].fate, found[RULE].evidence) == (Survival.WEAKENED, Fate.NOWHERE, ())
     assert (found[FINDING].fate, found[FINDING].kept_by) == (Fate.KEPT, KeptBy.SUMMARY)
+
+
+def test_a_review_cannot_say_what_an_encrypted_summary_holds(transcript, review):
+    review(point(2, RULE, "rule", survival="kept"), point(3, FINDING))
+    opened = open_transcript(transcript)
+    hidden = [sides._replace(summary="", summary_hidden=True) for sides in opened.sides()]
+    assert "It is encrypted" in write_packet(hidden[0])
+    [audit] = audit_judged(partial(audit_sides, hidden, opened, Options()), Options())
+    assert [item.fate for item in audit.items if item.basis is Basis.REVIEW] == [Fate.UNCHECKED] * 2
 
 
 def test_a_lost_point_is_looked_up_and_shows_the_reply(scene, transcript, review):

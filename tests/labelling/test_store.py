@@ -35,7 +35,7 @@ def save(*changes):
         return store.save(changes)
 
 
-def apply_labels(audits):
+def judged(audits):
     return audit_judged(lambda extractor: audits, Options())
 
 
@@ -142,19 +142,19 @@ def test_a_damaged_store_is_left_alone_and_an_audit_only_warns():
     store_path().write_bytes(b"not a database" * 100)
     with pytest.raises(StoreError, match="move it aside"):
         save(Change(SUBJECT, Field.LABEL, "noise"))
-    [result] = apply_labels([audit([BUDGET])])
+    [result] = judged([audit([BUDGET])])
     assert "Your labels are left out" in result.warnings[0]
     assert store_path().read_bytes() == b"not a database" * 100
 
 
 def test_a_label_belongs_to_one_compaction():
     save(Change(SUBJECT, Field.LABEL, "noise"))
-    first, second = apply_labels([audit([BUDGET], 1, of=2), audit([BUDGET], 2, of=2)])
+    first, second = judged([audit([BUDGET], 1, of=2), audit([BUDGET], 2, of=2)])
     assert (first.items[0].label, second.items[0].label) == (Label.NOISE, None)
 
 
 def test_a_label_outlasts_its_items_time_out_of_the_residue():
     save(Change(SUBJECT, Field.LABEL, "deliberation"))
-    held, absent, back = apply_labels([audit([item("retry_budget", fate=Fate.GIT)]), audit([]), audit([BUDGET])])
+    held, absent, back = judged([audit([item("retry_budget", fate=Fate.GIT)]), audit([]), audit([BUDGET])])
     assert held.tally.gone_for_good == absent.tally.gone_for_good == (0, 0)
     assert back.tally.gone_for_good == (1, 1)

@@ -104,14 +104,15 @@ def _store(answer: str, sides: BeforeAfter, options: Options) -> None:
             raise CompactAuditError("The answer lists no point, so the earlier review stays. Delete it with --forget.")
         warn(["The answer lists no point, where a dozen is usual. If it is wrong, delete it with --forget."])
     save_review(key, review)
-    emit(f"Compaction {sides.compaction.number}: {_outcome(review)} (model-labelled).\n")
+    emit(f"Compaction {sides.compaction.number}: {_outcome(review, sides)} (model-labelled).\n")
 
 
-def _outcome(review: Review) -> str:
+def _outcome(review: Review, sides: BeforeAfter) -> str:
     standing, overruled = review.having(Status.STANDS), review.having(Status.OVERRULED)
+    lost = "in nothing readable, as the summary is encrypted" if sides.summary_hidden else "lost by the summary"
     parts = [
         f"stored a review with {counted(len(standing), 'standing point')}",
-        f"{sum(point.is_loss for point in standing):,} of them lost by the summary",
+        f"{sum(point.is_loss for point in standing):,} of them {lost}",
         f"{len(overruled):,} overruled",
     ]
     if review.n_unchecked:

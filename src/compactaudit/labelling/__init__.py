@@ -3,7 +3,7 @@
 Every audit imports this package, so the screen and the spreadsheet code are left to their own modules.
 """
 
-from compactaudit.labelling.apply import apply_labels, audit_judged
+from compactaudit.labelling.apply import audit_judged
 from compactaudit.labelling.judgement import Judgement, read_judgement
 
-__all__ = ["Judgement", "apply_labels", "audit_judged", "read_judgement"]
+__all__ = ["Judgement", "audit_judged", "read_judgement"]

@@ -34,11 +34,6 @@ def audit_judged(
     return audits
 
 
-def apply_labels(audits: Iterable[Audit], options: Options | None = None) -> list[Audit]:
-    """Finished audits with the user's labels and comments on the items that they have."""
-    return [_labelled(audit, read_judgement(audit.compaction.key)) for audit in audits]
-
-
 def _judgement_of(compaction: Compaction, options: Options) -> Judgement:
     return read_judgement(compaction.key, review_key(compaction, options))
 

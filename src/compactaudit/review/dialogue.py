@@ -22,7 +22,6 @@ class Dialogue:
         self._prose = [*prose, *sides.earlier]
         self._quotable = cache(lambda text: Quotable(clean(text)))
         self._spoken = spoken(sides.before)
-        self.preserved_lines = {block.line for block in sides.preserved}
 
     def find(self, passage: Passage) -> Passage | None:
         """The passage on its own line if that has it, else on the first of its speaker's that does."""

@@ -11,6 +11,7 @@ from compactaudit.text.plain import one_line
 
 _PASTE_OPENING = 600
 _QUESTION_LENGTH = 300
+_HIDDEN = '(It is encrypted. Give the survival "dropped" unless a preserved message holds the point.)'
 
 
 def write_packet(sides: BeforeAfter) -> str:
@@ -20,7 +21,7 @@ def write_packet(sides: BeforeAfter) -> str:
         "===== THE CONVERSATION =====",
         *_messages(sides.before),
         "===== THE SUMMARY =====",
-        clean(sides.summary),
+        _HIDDEN if sides.summary_hidden else clean(sides.summary),
     ]
     if preserved := [str(block.line) for block in spoken(sides.preserved)]:
         parts += ["===== PRESERVED WORD FOR WORD =====", f"The messages on lines {', '.join(preserved)}."]
@@ -32,8 +33,6 @@ def why_unreviewable(sides: BeforeAfter) -> str | None:
     opening = f"Compaction {sides.compaction.number} cannot be reviewed"
     if not spoken(sides.before):
         return f"{opening}: the transcript holds no message from before it."
-    if sides.summary_hidden:
-        return f"{opening}: its summary is encrypted."
     if not sides.after_known:
         return f"{opening}: the transcript does not record its summary. Pass --summary."
     return None

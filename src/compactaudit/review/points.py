@@ -28,7 +28,7 @@ def with_review(review: Review, found: Iterable[Draft], sides: BeforeAfter, afte
     attached = After(sides._replace(summary="", preserved=()))
     # Of two points in the same words the later one counts, and that must be the loss.
     for point in sorted(review.having(Status.STANDS), key=lambda point: point.is_loss):
-        yield _draft(point, dialogue, after, attached)
+        yield _draft(point, sides, dialogue, after, attached)
 
 
 def as_lost(item: Item, survival: Survival) -> Item:
@@ -59,13 +59,20 @@ class _Remit:
         return not seen.isdisjoint(item.lines)
 
 
-def _draft(point: Point, dialogue: Dialogue, after: After, attached: After) -> Draft:
+def _keeper(line: int, sides: BeforeAfter) -> KeptBy | None:
+    """What a reviewer can have meant by "kept". It cannot mean a summary that it was not shown."""
+    preserved = {block.line for block in spoken(sides.preserved)}
+    if line not in preserved and sides.summary.strip():
+        return KeptBy.SUMMARY
+    return KeptBy.PRESERVED if preserved else None
+
+
+def _draft(point: Point, sides: BeforeAfter, dialogue: Dialogue, after: After, attached: After) -> Draft:
     first, *others = (dialogue.find(quote) or quote for quote in point.quotes)
     statement = dialogue.statement(first, point.kind)
     item, wanted = after.statement(statement)
     if point.survival is Coverage.KEPT:
-        if item.survival.lost:
-            kept_by = KeptBy.PRESERVED if first.line in dialogue.preserved_lines else KeptBy.SUMMARY
+        if item.survival.lost and (kept_by := _keeper(first.line, sides)):
             item = replace(item, survival=Survival.REWORDED, fate=Fate.KEPT, kept_by=kept_by, missing=())
     elif (held := attached.statement(statement).item).fate is Fate.KEPT:
         item = held
