@@ -15,8 +15,8 @@ AFTER = START + timedelta(days=3)
 class Chat:
     """A transcript in the making. Each method appends records and returns the uuid of the last one."""
 
-    def __init__(self, cwd, session_id="11111111-aaaa-4bbb-8ccc-000000000001"):
-        self.cwd, self.session_id = str(cwd), session_id
+    def __init__(self, cwd, session_id="11111111-aaaa-4bbb-8ccc-000000000001", version="2.1.40"):
+        self.cwd, self.session_id, self.version = str(cwd), session_id, version
         self.records, self.parent, self.now = [], None, START
 
     def add(self, kind, **fields):
@@ -28,7 +28,7 @@ class Chat:
             "isSidechain": False,
             "cwd": self.cwd,
             "sessionId": self.session_id,
-            "version": "2.1.40",
+            "version": self.version,
             "timestamp": self.now.isoformat().replace("+00:00", "Z"),
         } | fields
         self.records.append(record)
@@ -60,6 +60,15 @@ class Chat:
 
     def bash(self, command, output="", error=False):
         return self.tool("Bash", {"command": command}, output, error)
+
+    def attach(self, kind, **fields):
+        return self.add("attachment", attachment={"type": kind} | fields)
+
+    def command(self, name, arguments=""):
+        return self.user(f"<command-name>/{name}</command-name>\n<command-args>{arguments}</command-args>")
+
+    def queue(self, operation, content=None):
+        self.records.append({"type": "queue-operation", "operation": operation, "content": content})
 
     def compact(self, summary="We talked.", **metadata):
         self.add(

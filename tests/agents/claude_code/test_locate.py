@@ -98,7 +98,12 @@ def test_an_id_is_found_by_its_prefix_in_any_project(store):
 
 @pytest.mark.parametrize(
     ("session", "cause"),
-    [(None, "No Claude Code session"), ("zz", "No file or session id"), ("~zz/a", "No such file"), (".", "a folder")],
+    [
+        (None, "No session of Claude Code"),
+        ("zz", "No file or session id"),
+        ("~zz/a", "No such file"),
+        (".", "a folder"),
+    ],
 )
 def test_what_cannot_be_found_is_named(session, cause):
     with pytest.raises(TranscriptError, match=cause):

@@ -30,10 +30,6 @@ def typed(sides):
     return [b.text for b in sides.before if b.speaker is Speaker.USER and b.channel is Channel.PROSE]
 
 
-def queue(chat, operation, content=None):
-    chat.records.append({"type": "queue-operation", "operation": operation, "content": content})
-
-
 @pytest.mark.parametrize(
     "text",
     [
@@ -134,25 +130,25 @@ def test_a_mid_turn_attachment_is_typed_by_its_mode(chat, all_sides, mode, expec
 
 def test_queued_messages_count_once_unless_withdrawn(chat, all_sides):
     for text, operation in (("only queued", "remove"), ("withdrawn", "popAll"), ("recorded", "dequeue")):
-        queue(chat, "enqueue", text)
-        queue(chat, operation)
+        chat.queue("enqueue", text)
+        chat.queue(operation)
     chat.user("recorded")
     assert typed(all_sides()[0]) == ["only queued", "recorded"]
 
 
 @pytest.mark.parametrize("recorded", [False, True])
 def test_a_message_typed_during_a_compaction_belongs_after_it(chat, all_sides, recorded):
-    queue(chat, "enqueue", "waiting")
+    chat.queue("enqueue", "waiting")
     chat.compact()
-    queue(chat, "dequeue")
+    chat.queue("dequeue")
     if recorded:
         chat.user("waiting")
     assert [typed(sides) for sides in all_sides()] == [[], ["waiting"]]
 
 
 def test_repeating_a_queued_rule_after_the_compaction_does_not_unsay_it(chat, all_sides):
-    queue(chat, "enqueue", "no tabs")
-    queue(chat, "remove")
+    chat.queue("enqueue", "no tabs")
+    chat.queue("remove")
     chat.compact()
     chat.user("no tabs")
     assert [typed(sides) for sides in all_sides()] == [["no tabs"], ["no tabs"]]

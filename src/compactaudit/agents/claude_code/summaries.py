@@ -16,6 +16,7 @@ _CLOSING = re.compile(
     r"|^Recent messages are preserved verbatim\.",
     re.MULTILINE,
 )
+_SUMMARY_BLOCK = re.compile(r"\A\s*<summary>|^<summary>$", re.MULTILINE)
 _CLOSING_LENGTH = 2500
 
 
@@ -28,9 +29,9 @@ def without_frame(text: str) -> str:
 
 def bare_summary(text: str) -> str:
     """What reaches the context of a stored summary, or of the summariser's raw reply, whose analysis does not."""
-    reply = text.strip()
-    if reply.startswith("<analysis>"):
-        reply = reply.partition("</analysis>")[2].strip()
-    if reply.startswith("<summary>"):
-        return reply.removeprefix("<summary>").removesuffix("</summary>").strip()
+    if _OPENING.match(text):
+        return without_frame(text)
+    reply = text.partition("</analysis>")[2] if text.lstrip().startswith("<analysis>") else text
+    if block := _SUMMARY_BLOCK.search(reply):
+        return reply[block.end() :].rsplit("</summary>", 1)[0].strip()
     return without_frame(text)
