@@ -104,10 +104,10 @@ def test_commands_and_patches_show_files(home):
     scripted = {"type": "FileChange", "status": "completed", "changes": {"/shop/s.py": {"type": "add", "content": "s"}}}
     chat.add("event_msg", type="item_completed", item=scripted)
     events = file_events(chat.install(home))
-    assert events.pop("old.py")[-1] == ("DELETE", "")
     assert events == {
         "src/a.py": [("GLIMPSE", "seen")],
-        "new.py": [("WRITE", "old\n"), ("EDIT", "new")],
+        "old.py": [("WRITE", "old\n"), ("EDIT", "new"), ("DELETE", "")],
+        "new.py": [("COPY", "")],
         "s.py": [("WRITE", "s")],
     }
 
