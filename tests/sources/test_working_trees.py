@@ -101,7 +101,7 @@ COMMANDS = [
 
 
 @pytest.mark.skipif(os.name == "nt", reason="runs a POSIX shell")
-@pytest.mark.parametrize("seed", range(int(os.environ.get("N_SEEDS", 8))))
+@pytest.mark.parametrize("seed", range(16))
 def test_the_replay_never_contradicts_real_git(scene, seed):
     random, repo, names = Random(seed), scene.repo, []
     repo.git("config", "user.name", "Test")

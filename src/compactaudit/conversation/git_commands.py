@@ -1,7 +1,7 @@
 """Reads a git command as the steps that it takes on the working tree, the index and the stash."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from typing import NamedTuple
 
 from compactaudit.conversation.activity import GitStep, MadeCommit, Operation, Status
@@ -12,6 +12,10 @@ _COMMITTED = re.compile(r"^\[[^\]\n]{1,300} ([0-9a-f]{7,64})\] (.*)", re.MULTILI
 _LOGGED = re.compile(r"^([0-9a-f]{7,64}) (.+)", re.MULTILINE)
 _CREATED = re.compile(r"^ create mode \d+ (.+)", re.MULTILINE)
 _REMOVED = re.compile(r"^Removing (.+)", re.MULTILINE)
+_WAS_RESET = re.compile("HEAD is now at ")
+_WAS_STASHED = re.compile("Saved working directory")
+_WAS_DROPPED = re.compile(r"Dropped (?:refs/)?stash|stash entry is kept")
+_STASH_CONFIRMATIONS = {"push": _WAS_STASHED, "save": _WAS_STASHED, "pop": _WAS_DROPPED, "drop": _WAS_DROPPED}
 _STASH_ENTRY = re.compile(r"(?:stash@\{)?(\d{1,6})\}?")
 _SWITCHED = re.compile("Switched to |Already on |HEAD is now at ")
 _FILE_OR_FOLDER = re.compile(r"^\.|\.[A-Za-z]\w*$|/$|\*")
@@ -103,18 +107,16 @@ def ref_made(git: GitWords) -> str | None:
     return git.operands[0] if git.action in ("branch", "tag") and git.operands and is_plain and not is_listing else None
 
 
-def is_confirmed(command: Command, output: str) -> bool:
-    """Whether the output has the words in which git says that it did this."""
+def confirmation_of(command: Command) -> re.Pattern[str] | None:
+    """What git prints when it has done this, unless it is told to be quiet."""
     if command.program != "git":
-        return False
+        return None
     git = git_words(command)
     if git.action == "stash":
-        signs = {"pop": "Dropped |CONFLICT", "apply": "CONFLICT", "drop": "Dropped ", "push": "Saved working directory"}
-        sign = signs.get(git.operands[0] if git.operands else "push")
-        return bool(sign and re.search(sign, output))
+        return _STASH_CONFIRMATIONS.get(git.operands[0] if git.operands else "push")
     if git.action == "commit":
-        return bool(_COMMITTED.search(output))
-    return git.action == "reset" and git.has("--hard") and "HEAD is now at" in output
+        return _COMMITTED
+    return _WAS_RESET if git.action == "reset" and git.has("--hard") else None
 
 
 class GitCall(NamedTuple):
@@ -126,6 +128,8 @@ class GitCall(NamedTuple):
     """That of the whole command line."""
     base: GitStep
     """Says where and when it ran, and whether that is certain."""
+    already_made: Container[str]
+    """The hashes of the commits that came before it on the command line."""
 
     def steps(self) -> Iterator[GitStep]:
         """What it does. One that asks what to do, or is given its paths by the shell, may do it to any file."""
@@ -210,7 +214,8 @@ def _stash(call: GitCall) -> Iterator[GitStep]:
     verb, *operands = git.operands or ["push"]
     numbered = _STASH_ENTRY.fullmatch(operands[-1]) if operands else None
     entry = int(numbered[1]) if numbered else 0
-    if verb in ("push", "save") and "No local changes to save" not in call.output:
+    is_empty = "No local changes to save" in call.output and not _WAS_STASHED.search(call.output)
+    if verb in ("push", "save") and not is_empty:
         among = _NOT_IGNORED if git.has("-u", "--include-untracked") else _TRACKED
         paths = operands + git.after_dashes if verb == "push" else []
         is_partial = git.has("-k", "--keep-index", "-S", "--staged")
@@ -242,9 +247,10 @@ def _made(call: GitCall) -> MadeCommit | None:
     message = call.heredoc or options.get("-m") or options.get("--message") or ""
     # A quiet commit prints nothing, but a `git log` in the same command line often shows it.
     shown = [*_COMMITTED.finditer(call.output)] or [m for m in _LOGGED.finditer(call.output) if m[2] in message][:1]
-    if not shown:
+    unused = [each for each in shown if each[1] not in call.already_made]
+    if not unused:
         return None
-    confirmed = next((each for each in shown if each[2][:40] in message), shown[0])
+    confirmed = next((each for each in unused if each[2][:40] in message), unused[0])
     return MadeCommit(base.line, base.timestamp, base.folder, confirmed[1], f"{confirmed[0]}\n{message}")
 
 

@@ -58,6 +58,7 @@ class _Run:
     certain: bool = True
     """Whether the command being applied is known to have run."""
     pushed: list[str] = field(default_factory=list)
+    made: set[str] = field(default_factory=set)
 
     @property
     def cwd(self) -> str:
@@ -150,10 +151,12 @@ class _Run:
         elif self.certain and (name := ref_made(git)) and not is_scratch(folder, self.activity.cwds):
             self.activity.refs_made.setdefault(name, self.line)
         base = GitStep(self.line, self.timestamp, folder, self.certain)
-        for step in GitCall(git, command.heredoc, self.output, base).steps():
+        for step in GitCall(git, command.heredoc, self.output, base, self.made).steps():
             self.activity.log.append(step)
-            if step.commit and not is_scratch(folder, self.activity.cwds):
-                self.activity.commits.append(step.commit)
+            if step.commit:
+                self.made.add(step.commit.hash)
+                if not is_scratch(folder, self.activity.cwds):
+                    self.activity.commits.append(step.commit)
 
 
 def _is_gone(activity: Activity, path: str) -> bool:

@@ -9,7 +9,7 @@ from compactaudit.conversation.activity import Activity, MadeCommit
 from compactaudit.model import Evidence
 from compactaudit.names.matching import Name, Reach
 from compactaudit.sources.git.history import History
-from compactaudit.sources.interface import Finding
+from compactaudit.sources.interface import NOT_HELD, Finding
 from compactaudit.sources.notes.places import is_note_path
 from compactaudit.sources.query import Query, Wanted
 from compactaudit.sources.scan import Scan
@@ -36,8 +36,8 @@ class MadeInGit:
         findings = {}
         for query in queries:
             wanted, line = query.wanted, query.moment.line
-            held = self._in_message(wanted, line, messages.candidates(wanted))
-            findings[query] = Finding(held or self._in_file(wanted, line) or self._as_ref(wanted, line))
+            held = self._in_message(wanted, line, messages.candidates(wanted)) or self._as_ref(wanted, line)
+            findings[query] = Finding(held) if held else self._in_file(wanted, line)
         return findings
 
     @cached_property
@@ -49,8 +49,7 @@ class MadeInGit:
     def _snapshots(self) -> dict[str, list[Snapshot]]:
         """The commits and stashes that took each file, in order."""
         replayed = self.files.replayed
-        snapshots = [replayed.commits[made] for made in self._messages]
-        snapshots += [stash for stash in replayed.stashes if stash.step.certain]
+        snapshots = [*(replayed.commits[made] for made in self._messages), *replayed.stashes]
         of_path: dict[str, list[Snapshot]] = {}
         for snapshot in sorted(snapshots, key=_line_of):
             for path in snapshot.files:
@@ -66,23 +65,40 @@ class MadeInGit:
                 )
         return None
 
-    def _in_file(self, wanted: Wanted, line: int) -> Evidence | None:
+    def _in_file(self, wanted: Wanted, line: int) -> Finding:
+        finding = NOT_HELD
         for path, sightings in self.files.sightings(wanted, line) if self._snapshots else ():
             for snapshot in self._first_after_each(path, sightings, line):
-                if excerpt := self.files.excerpt(wanted, path, snapshot.files[path], Reach.NEAR):
-                    step = snapshot.step
-                    commit = step.commit.hash if step.commit else None
-                    return Evidence("transcript", excerpt, clean(path), commit, step.line, parse_time(step.timestamp))
-        return None
+                if (finding := self._in_snapshot(wanted, line, path, snapshot).filled_from(finding)).held:
+                    return finding
+        return finding
+
+    def _in_snapshot(self, wanted: Wanted, line: int, path: str, snapshot: Snapshot) -> Finding:
+        step, finding = snapshot.step, NOT_HELD
+        for version in filter(None, [snapshot.files[path], snapshot.staged.get(path)]):
+            excerpt = self.files.excerpt(wanted, path, version, Reach.NEAR)
+            if excerpt and line < snapshot.doubted_at:
+                commit = step.commit.hash if step.commit else None
+                time = parse_time(step.timestamp)
+                return Finding(Evidence("transcript", excerpt, clean(path), commit, step.line, time))
+            if excerpt or self.files.excerpt(wanted, path, version, Reach.NEAR, is_sure=False):
+                finding = Finding(doubt=f"It may have been in {clean(path)} when that was committed or stashed.")
+        return finding
 
     def _first_after_each(self, path: str, sightings: list[int], line: int) -> Iterator[Snapshot]:
-        """For each sighting, the first commit or stash of the file since then that git still had at a line."""
+        """For each sighting, the file's snapshots since then that git still had at a line, up to a commit of it."""
         snapshots = self._snapshots.get(path, [])
-        end, position = bisect_left(snapshots, line, key=_line_of), 0
+        position, end = 0, bisect_left(snapshots, line, key=_line_of)
         for at in sorted(sightings) if end else ():
-            if (first := bisect_left(snapshots, at, key=_line_of)) >= position:
-                position = next((n for n in range(first, end) if snapshots[n].dropped_at > line), end) + 1
-                yield from snapshots[position - 1 : min(position, end)]
+            if position and snapshots[position - 1].files[path].event.line >= at:
+                continue
+            position = bisect_left(snapshots, at, position, key=_line_of)
+            while position < end:
+                snapshot, position = snapshots[position], position + 1
+                if snapshot.dropped_at > line:
+                    yield snapshot
+                if snapshot.step.commit and snapshot.files[path].event.line >= at:
+                    break
 
     def _as_ref(self, wanted: Wanted, line: int) -> Evidence | None:
         for spelling in wanted.spellings if isinstance(wanted, Name) else ():

@@ -26,8 +26,12 @@ class Snapshot:
 
     step: GitStep
     files: dict[str, Version]
+    staged: dict[str, Version] = field(default_factory=dict)
+    """A stash keeps the index too."""
     dropped_at: float = inf
     """The line at which a stash was dropped."""
+    doubted_at: float = inf
+    """The line from which it is not known whether there is such a stash."""
 
 
 @dataclass
@@ -151,24 +155,31 @@ class _Replay:
     def _stash(self, tree: _Tree, step: GitStep) -> None:
         paths = sorted({*self._unstaged(tree, step, take=step.certain), *self._chosen(step, tree.staged.keys())})
         stash = Snapshot(step, {path: self.result.versions[path][-1] for path in paths})
+        if not step.certain:
+            stash.doubted_at = step.line
+        stash.staged = {path: tree.staged[path] for path in paths if path in tree.staged}
         tree.stashes.append(stash)
         self.result.stashes.append(stash)
         for path in paths:
             self._to_revision(tree, path, step)
 
     def _apply_stash(self, tree: _Tree, step: GitStep) -> None:
+        is_known = _is_known(tree, step)
         for stash in _entries(tree, step):
             for path, version in stash.files.items():
                 # Git merges a stash into a file that has changed meanwhile, and we do not.
                 has_changed = path in tree.staged or any(path in paths for paths in tree.unstaged.values())
-                is_merged = has_changed and stash.step.certain
-                self._put_back(path, step._replace(certain=step.certain and not is_merged), version)
+                self._put_back(path, step._replace(certain=is_known and not has_changed), version)
                 self._changed[path] = self.result.versions[path][-1].event
 
     def _drop_stash(self, tree: _Tree, step: GitStep) -> None:
-        for stash in _entries(tree, step):
-            stash.dropped_at = step.line
-            tree.stashes.remove(stash)
+        if _is_known(tree, step):
+            for stash in _entries(tree, step):
+                stash.dropped_at = step.line
+                tree.stashes.remove(stash)
+        else:
+            for stash in tree.stashes:
+                stash.doubted_at = min(stash.doubted_at, step.line)
 
     def _unstaged(self, tree: _Tree, step: GitStep, take: bool) -> list[str]:
         """The changed files that a step reaches. With `take`, they stop counting as changed."""
@@ -204,6 +215,12 @@ class _Replay:
         if root not in self._trees:
             self._trees[root] = _Tree()
         return self._trees[root]
+
+
+def _is_known(tree: _Tree, step: GitStep) -> bool:
+    """Whether a step surely ran, and it is known which stash it reached."""
+    newest = tree.stashes[-1 - step.entry :] if step.entry is not None else []
+    return step.certain and all(stash.doubted_at == inf for stash in newest)
 
 
 def _entries(tree: _Tree, step: GitStep) -> list[Snapshot]:
