@@ -227,6 +227,90 @@ hvs.<urlsafe 90>
 AGE-SECRET-KEY-1<upper 58>
 abc8Q~<urlsafe 34>
 eyJ<urlsafe 20>.eyJ<urlsafe 40>.<urlsafe 43>
+export STRIPE_WEBHOOK_SIGNING=<hex 48>
+TWILIO_AUTH=<hex 32>
+DB_PW=<word>
+db_pass = "<word>"
+dbPass: '<human>'
+ADMIN_PASSWORD = <word>
+admin_password: <word> # rotate
+password=<word>&user=me
+login: admin / <human>
+creds: admin:<human>
+user admin, pass <human>
+Username: admin Password: <human>
+"Password" : "<word>"
+password:<human>
+PASSWORD: '<word>'
+:password => "<word>"
+password <- "<word>"
+Password = @"<human>";
+psql "host=db password='<word>'"
+wget --password=<word> ftp://x
+wget --http-password <word> http://x
+http -a admin:<word> example.com
+smbclient -U admin%<human> //srv/share
+ConvertTo-SecureString "<human>" -AsPlainText
+gpg --passphrase <word> -d x
+ssh-keygen -N "<word>" -f k
+zip -P <word> a.zip b
+7z a -p<human> a.7z
+npm config set //r.example.com/:_authToken <uuid>
+git config github.token <hex 40>
+heroku config:set SECRET_TOKEN=<hex 64>
+helm install x --set db.password=<word>
+terraform apply -var="db_password=<word>"
+variable "db_password" { default = "<human>" }
+<input type="password" value="<human>">
+<property name="password" value="<word>"/>
+<key>APIKey</key>⏎<string><hex 32></string>
+<Password>⏎  <human>⏎</Password>
+mongodb+srv://u:<human>@c.example.net/db
+https://user:p%40<mixed 8>@example.com
+ftp://anonymous:<word>@example.com
+smtp://apikey:SG.<urlsafe 22>.<urlsafe 43>@smtp.example.net
+X-Auth-Token: <uuid>
+X-Amz-Security-Token: <base64 200>
+api-key: <hex 32>
+-H "apikey: <lower 32>"
+X-CSRF-Token: <hex 40>
+Authorization: AWS4-HMAC-SHA256 Credential=x/2024, Signature=<hex 64>
+Authorization: Digest username="a", response="<hex 32>"
+Authorization: Bearer <hex 32>
+Authorization: Client-ID <hex 16>
+authorization = "Bearer <lower 20>"
+ENCRYPTION_IV=<hex 32>
+WEBHOOK_URL=https://example.com/hook/<uuid>
+SENTRY_DSN=https://<hex 32>@sentry.example.com/1
+TOTP seed: <upper 32>
+mnemonic = "<word> <word> <word> <word>"
+PrivateKey = <base64 43>=
+PresharedKey = <base64 43>=
+token=<digits 12>
+secret is <human>
+The staging token, if you need it, is <hex 40>
+API key for Mailgun — <hex 32>
+key -> <hex 32>
+use <human> as the password
+use <hex 32> as the API key
+the root pw is <human>
+my password's <human>
+Password (staging): <human>
+password - <human>
+client_secret%3D<hex 32>%26x
+&quot;password&quot;:&quot;<human>&quot;
+DB\_PASSWORD=<word>
+password=<word>é1
+password: "pä<word>"
+PASSWORD=пароль<digits 8>
+secrets:⏎  stripe: <hex 32>
+API_KEYS=<hex 32>,<hex 32>
+api_keys: ["<hex 32>", "<hex 32>"]
+BASIC_AUTH=admin:<word>
+NEO4J_AUTH=neo4j/<word>
+DriverManager.getConnection(url, "root", "<human>")
+smtp.login("me@example.com", "<human>")
+ALTER ROLE app PASSWORD '<word>'
 """.strip().splitlines()
 
 HARMLESS = r"""
@@ -303,4 +387,8 @@ git@example.com:team/project.git
 docker run -u 1000:1000 image
 mysql -u root -p shop
 mysql --port 3306
+The token cache has md5 <hex 32>
+ACCOUNT_ID=<hex 32>
+Hash the password with SHA256, then Base64.
+_boxPolyBufA/_boxPolyBufB
 """.strip().splitlines()

@@ -29,8 +29,9 @@ _UTILITY_CLASS = re.compile(
           |(?:semi)?bold)
       | (?:bg|text|border|ring|fill|stroke|from|via|to)-(?:[a-z]+-\d{2,3}|\[\S*|white|black|transparent|muted
           |primary|secondary|accent|foreground|background|destructive|card|border|gradient)(?:-[\w-]+)?(?:/\d+)?
-      | (?:items|justify|self|text)-(?:center|start|end|between|left|right) | flex-(?:1|col|row|wrap|shrink-0) | shrink-0
-      | overflow-(?:[xy]-)?(?:auto|hidden|scroll) | (?:whitespace|cursor|pointer-events|animate|transition)-[a-z-]+
+      | (?:items|justify|self|text)-(?:center|start|end|between|left|right) | flex-(?:1|col|row|wrap|shrink-0)
+      | shrink-0 | overflow-(?:[xy]-)?(?:auto|hidden|scroll)
+      | (?:whitespace|cursor|pointer-events|animate|transition)-[a-z-]+
     )""",
     re.VERBOSE,
 )

@@ -59,7 +59,7 @@ WELL_KNOWN = word_set("""
     vercel webassembly webgl webkit webrtc websocket whatsapp wifi wikipedia wordpress xcode attributeerror
     importerror keyerror referenceerror runtimeerror syntaxerror typeerror valueerror
 """)
-"""Abbreviations, products and errors that every programmer knows. They are names only where they are written as code."""
+"""Abbreviations, products and errors that every programmer knows. They are names only when written as code."""
 
 AGENT_TOOLS = word_set("""
     AskUserQuestion EnterPlanMode ExitPlanMode MultiEdit NotebookEdit SendMessage TaskCreate TaskGet TaskList

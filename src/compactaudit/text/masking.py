@@ -3,12 +3,13 @@
 import re
 from functools import cache
 
-from ahocorasick_rs import AhoCorasick
+from ahocorasick_rs import AhoCorasick, Implementation
 
 from compactaudit.text.plain import lowered
 from compactaudit.text.secrets import Span
 from compactaudit.text.secrets.forms import FORMS, Form
 from compactaudit.text.secrets.named import named_values
+from compactaudit.text.secrets.nearby import NEARBY_WORDS, nearby_values
 from compactaudit.text.secrets.random_runs import random_runs
 from compactaudit.text.secrets.telling import TELLING_WORDS
 from compactaudit.text.secrets.values import MASK
@@ -21,19 +22,30 @@ _MOST_PASSES = 4
 
 
 @cache
-def _hints() -> tuple[AhoCorasick, list[Form]]:
-    """One scanner for every form's hints and then the telling words, with the form that each hint belongs to."""
-    hints = [hint for form in FORMS for hint in form.hints]
-    return AhoCorasick([*hints, *TELLING_WORDS]), [form for form in FORMS for _ in form.hints]
+def _forms_by_hint() -> dict[str, list[Form]]:
+    forms: dict[str, list[Form]] = {}
+    for form in FORMS:
+        for hint in form.hints:
+            forms.setdefault(hint, []).append(form)
+    return forms
+
+
+@cache
+def _scanner() -> tuple[AhoCorasick, list[str]]:
+    """One quick pass finds every word that makes a slower pattern worth trying."""
+    words = sorted({*_forms_by_hint(), *TELLING_WORDS, *NEARBY_WORDS})
+    return AhoCorasick(words, implementation=Implementation.DFA), words
 
 
 def _secrets(text: str) -> list[Span]:
-    scanner, form_of_hint = _hints()
+    scanner, words = _scanner()
     spans = list(random_runs(text))
-    if found := scanner.find_matches_as_indexes(lowered(text), overlapping=True):
-        for form in {form_of_hint[hint] for hint, _, _ in found if hint < len(form_of_hint)}:
+    if matches := scanner.find_matches_as_indexes(lowered(text), overlapping=True):
+        found = [(words[number], (start, end)) for number, start, end in matches]
+        for form in {form for word in dict(found) for form in _forms_by_hint().get(word, ())}:
             spans += form.spans(text)
-        spans += named_values(text, [(start, end) for hint, start, end in found if hint >= len(form_of_hint)])
+        spans += named_values(text, [span for word, span in found if word in TELLING_WORDS])
+        spans += nearby_values(text, [(word, span) for word, span in found if word in NEARBY_WORDS])
     return spans
 
 

@@ -80,7 +80,8 @@ FORMS = (
         ("private key",),
         r"""-----BEGIN[ ][A-Z\d ]{0,30}PRIVATE[ ]KEY[A-Z ]{0,10}-----
             (?: (?:[^-]|-(?!----)){0,20000}+ -----END[ ][A-Z\d ]{0,50}-----
-              | (?:(?:\s|\\n)*+[A-Za-z0-9+/=]{16,})++ )""",
+              | (?:\s++[\w-]{1,20}:[ ]\S++){0,3}
+                (?:(?:\s|\\n)*+[A-Za-z0-9+/=]{16,})++ (?:\n[A-Za-z0-9+/=]+(?![^\n]))? )""",
     ),
     Form(
         ("hooks.slack.com/", "/webhooks/", "/webhookb2/", "/hooks/catch/"),
@@ -109,12 +110,13 @@ FORMS = (
     Form(
         ("authorization",),
         r"""(?i:authorization)[\\"'\]]{0,3} [ ]?[:=,]>?[ ]{0,4} [\\"'`]{0,2}
-            (?i:basic|token|bot|api-?key|key|ssws|oauth|negotiate|ntlm)[ ]+ ([\w.~+/|:=-]{7,}[\w=])""",
+            (?i:basic|token|bot|api-?key|key|ssws|oauth|client-id|negotiate|ntlm)[ ]+ ([\w.~+/|:=-]{7,}[\w=])""",
         may_be_words=False,
     ),
     Form(
-        ("with password", "identified ", "encrypted password", "login password"),
-        r"(?i:(?:with|encrypted|login)[ ]password|identified[ ](?:with[ ]\w+[ ])?by)[ ]'([^'\n]{1,200})'",
+        ("with password", "identified ", "password '"),
+        r"""(?i:(?:with|encrypted|login|(?:role|user)[ ]\w{1,60})[ ]password
+            |identified[ ](?:with[ ]\w+[ ])?by)[ ]'([^'\n]{1,200})'""",
     ),
     Form(("machine ",), r"\bmachine[ ]\S{1,100}\s+login[ ]\S{1,100}\s+password[ ](\S+)"),
     Form((":5432:",), r":5432:[\w*-]{1,64}:[\w*-]{1,64}:([^\s`]+)"),
@@ -128,10 +130,18 @@ FORMS = (
     _option("curl", r"""(?:-[uU]|--user|--proxy-user)[ =]?["']?[^\s:]{0,100}+:"""),
     Form(("curl",), r"""[ ]-u[ ]["']?([\w-]{16,}):(?:X|api_token)?(?![^\s"'])""", may_be_words=False),
     Form(("vault login ",), r"vault[ ]login[ ](\w[\w.-]{15,})", may_be_words=False),
-    _option("mysql, mariadb", "-p"),
-    _option("sshpass, docker login, podman login, az login, oc login, registry login, mongosh, mongodump", "-p[ ]?"),
+    _option("mysql, mariadb, 7z", "-p"),
+    _option("sshpass, docker login, podman login, az login, oc login, registry login, mongo", "-p[ ]?"),
+    _option("ssh-keygen", "-[NP][ ]"),
+    _option("smbclient, rpcclient", r"-U[ ]?[^\s%]{1,100}%"),
+    Form((" -a ",), rf"\bhttps?[ ]-a[ ][^\s:]{{1,100}}:{_ARGUMENT}"),
+    Form(
+        ("seed phrase", "recovery phrase"),
+        r"[ ]phrase(?::|[ ]is)[ ]((?:[a-z]{3,8}[ ]){11,23}[a-z]{3,8})",
+    ),
+    Form(("/hook/", "/hooks/", "/webhook/"), r"://[\w.:/-]{1,200}/(?:web)?hooks?/([0-9a-f-]{32,})"),
     _option("redis-cli, valkey-cli", "-a[ ]"),
-    _option("sqlcmd, mosquitto_, unzip", "-P[ ]"),
+    _option("sqlcmd, mosquitto_, zip, unzip", "-P[ ]"),
     _option("ldapsearch, ldapadd, ldapmodify", "-w[ ]"),
     _option("openssl", r"-pass(?:in|out|word)?[ ]pass:"),
     _option("keytool, jarsigner", r"-(?:store|key)pass[ ]"),

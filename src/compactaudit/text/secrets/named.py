@@ -1,6 +1,7 @@
 """Secrets known by the name that they are given: in a setting, a header, an option, a call or a sentence."""
 
 import re
+import string
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from functools import cache
@@ -13,25 +14,26 @@ from compactaudit.text.words import is_everyday
 
 _JUDGED = 300
 """The characters of a value that decide. The rest is read only if it is a secret, so that the work stays linear."""
-_START_OF_NAME = re.compile(
-    r"(?:(?i:\b(?:api|access|secret|private|licen[sc]e) )|\$\{|(?<![\w.-]))[\w.-]*+\Z", re.ASCII
-)
+_NAME_CHARACTERS = string.ascii_letters + string.digits + "_.-"
+_OPENINGS = ("${", "api ", "access ", "secret ", "private ", "license ", "licence ")
+"""What belongs to a name although it is set apart, as in "API key"."""
 _LINK_AND_VALUE = r"""
     (?P<rest>[A-Za-z0-9_-]{0,40}+) (?P<closed>(?:\\?["'`]|\*\*){0,2}+\]?\)?)
     (?: (?: ,?\s{1,40}\\?"?value\\?"?[ ]?[:=][ ]?                       # a record of a name and a value
           | [ ]?(?:\|\||\?\?)[ ]? | (?P<default>:-)                     # a default
           | (?::[ ]?[\w\[\]|&'. ]{1,30}?(?=[ ]=[ ]) | [ ]string(?=[ ]=))?  # a type
-            [ \t]{0,40}+ (?P<sign>:=|\?=|=>|=(?!=)|:(?!:)|：|>(?=[^<\s]{1,300}</)) (?:\*\*)?[ \t]{0,40}+
+            [ \t]{0,40}+ (?P<sign>:=|\?=|=>|<-|=(?!=)|:(?!:)|：|>(?=[^<\s]{1,300}</)) (?:\*\*)?[ \t]{0,40}+
         ) (?P<block>[|>]-?)? (?P<below>\n\s{0,40}(?:```\w{0,10}\n)?)?
       | (?P<said> (?:[ ](?:for|of|to|on)(?:[ ][\w.@'-]{1,30}){1,4}?)?
-                  (?:[ ](?:is|was|ist|es|est|é)(?:[ ]now)?:?[ ]|:[ ]) | [ ]?[は是为][ ]? )
+                  (?:[ ]\([^()\n]{1,30}\)|,[^,\n]{1,30},)?
+                  (?:[ ](?:is|was|ist|es|est|é)(?:[ ]now)?:?[ ]|:[ ]|'s[ ]|[ ](?:->|[-–—→])[ ]) | [ ]?[は是为][ ]? )
       | (?P<argument> \( | ,[ ]? ) (?=["'])
       | (?P<beside> [ ](?:to|--body|--value)[ ] | [ ]?\|[ ] | [ \t]{1,8} )
     )
-    (?: [bfr]?(?P<quote>\\?["'`]|“) (?P<quoted>(?:(?!(?P=quote))(?:[^\n”\\]|\\.)){1,300}+) (?=(?P=quote)|”)
-      | \\?["'`]?(?P<bare>[!\#-&(-_a-~]) )
+    (?: \[?[bfr@]?(?P<quote>"{3}|\\?["'`]|“) (?P<quoted>(?:(?!(?P=quote))(?:[^\n”\\]|\\.)){1,300}+) (?=(?P=quote)|”)
+      | \\?["'`]?(?P<bare>[!\#-&(-_a-~À-ӿ]) )
 """
-_BARE = re.compile(r"""(?:(?![,;&][A-Za-z_][\w.-]{0,40}=(?!=|\s|$)|\\[n"]|</)[!#-&(-_a-~]|["'](?=\w{3}))*+""")
+_BARE = re.compile(r"""(?:(?![,;&][A-Za-z_][\w.-]{0,40}=(?!=|\s|$)|\\[n"]|</)[!#-&(-_a-~À-ӿ]|["'](?=\w{3}))*+""")
 _TRAILING = ".,;:)]}>*\\"
 _GOES_ON = re.compile(r" [\w(]|[,)]")
 """After a plain word, this shows it to be prose or an argument."""
@@ -74,7 +76,8 @@ def _link(name: str, match: re.Match[str]) -> _Link:
         return _Link.SETTING
     if match["argument"]:
         is_setter = match["argument"] == "(" and name.rpartition(".")[2].lower().startswith(("set", "with"))
-        is_definition = match["closed"] and name.isupper()
+        before_name = match.end("rest") - len(name)
+        is_definition = name.isupper() and match.string.endswith(("('", '("'), 0, before_name)
         return _Link.ASSIGNMENT if is_setter or is_definition else _Link.NEARNESS
     if match["beside"]:
         return _Link.NEARNESS
@@ -98,6 +101,8 @@ def _is_secret(pair: _Pair) -> bool:
         return len(value) == 40 and (telling > Telling.KEY or pair.name.isupper())
     if is_generated(value):
         return True
+    if telling > Telling.KEY and value.isdigit() and len(value) >= 12:
+        return True
     if telling is Telling.KEY or len(value) < (3 if telling is Telling.PASSWORD else 6):
         return False
     if pair.link is _Link.SENTENCE and telling is Telling.PASSWORD:
@@ -114,7 +119,7 @@ def _is_literal(pair: _Pair, telling: Telling) -> bool:
     if pair.is_quoted:
         is_variable_name = value.isupper() and bool(_VARIABLE.fullmatch(value))
         is_message = " " in value and value[0].isupper()
-        return not ((is_variable_name or is_message) and is_words(value))
+        return not (is_variable_name or (is_message and is_words(value)))
     if pair.link is _Link.SETTING:
         return telling is Telling.PASSWORD or not value.isdigit()
     if _VARIABLE.fullmatch(value) and word_share(value) > 0.5:
@@ -123,6 +128,13 @@ def _is_literal(pair: _Pair, telling: Telling) -> bool:
         return not is_words(value)
     is_plain_word = value.isalpha() and is_everyday(value)
     return not (is_plain_word and (telling is Telling.SECRET or _GOES_ON.match(pair.following)))
+
+
+def _start_of_name(text: str, inside: int) -> int:
+    floor = max(inside - 40, 0)
+    before = text[floor:inside].rstrip(_NAME_CHARACTERS)
+    opening = next(filter(before.lower().endswith, _OPENINGS), "")
+    return floor + len(before) - len(opening)
 
 
 def _end_of_bare(text: str, start: int, limit: int) -> int:
@@ -138,8 +150,7 @@ def named_values(text: str, words: Iterable[Span]) -> Iterator[Span]:
         if word_end <= done or not (match := _link_and_value().match(text, word_end)):
             continue
         done = match.end("rest")
-        opening = _START_OF_NAME.search(text, max(word_start - 40, 0), word_start)
-        name = text[opening.start() if opening else word_start : done]
+        name = text[_start_of_name(text, word_start) : done]
         # In `${NAME:?message}` and `${NAME:0:8}` the shell gives no value.
         if telling_of(name) is Telling.NOT or (name.startswith("${") and match["sign"] == ":"):
             continue

@@ -1,6 +1,6 @@
 """Secrets that nothing announces: long runs of generated characters.
 
-Hexadecimal runs are left alone here, since a commit hash or a UUID looks the same as a key.
+A commit hash or a digest looks the same as a hexadecimal key, so that is a secret only as the value of a setting.
 """
 
 import re
@@ -12,6 +12,7 @@ from compactaudit.text.secrets import Span
 from compactaudit.text.secrets.values import is_random, word_share
 
 _SHORTEST = 20
+_SHORTEST_WITHOUT_DIGITS = 14
 _SHORTEST_IN_ONE_CASE = 32
 """Ids and temporary folders in one case are shorter than this."""
 _RUN_CHARACTERS = (string.ascii_letters + string.digits + "+/_-").encode()
@@ -31,8 +32,11 @@ _PUBLIC_PREFIX = re.compile(
 """What comes before the id of a message, a record or a shared document."""
 _PUBLIC_LABEL = re.compile(
     r"(?:(?:[_ .\"'-][iI][dD]|[a-z]I[dD]|^id|(?i:sha\d*|hash|digest|checksum|integrity|etag|cursor|fingerprint|h1"
-    r"|public_?key))s?[\\\"'`*]{0,3}\s?[:=]\s?[\\\"'`*]{0,3}|;base64,)\Z"
+    r"|public_?key))s?[\\\"'`*]{0,3}\s?[:=]\s?[\\\"'`*]{0,3}|;base64,|ssh-(?:rsa|ed25519) )\Z"
 )
+_HEXADECIMAL_KEY = re.compile(r"(?![0-9a-f]{40}\Z)[0-9a-f]{32,}")
+_SETTING = re.compile(r"[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++=\Z")
+_PUBLIC_SETTING = re.compile(r"ID[_=]|SHA|HASH|SUM|DIGEST|MD5|COMMIT|REV|REF=|TAG|CACHE|PUBLIC")
 _PADDING = re.compile(r"={1,2}(?![\w=])")
 _ESCAPE_BEFORE = re.compile(r"(?<=\\)[nrt]|(?<=%)[0-9A-F]{2}")
 
@@ -40,6 +44,8 @@ _ESCAPE_BEFORE = re.compile(r"(?<=\\)[nrt]|(?<=%)[0-9A-F]{2}")
 def _is_generated(piece: str) -> bool:
     """Whether letters and digits with no separator among them are random, and not a hash, a number or a name."""
     if len(piece) < _SHORTEST_IN_ONE_CASE and (piece[1:].islower() or piece.isupper()):
+        return False
+    if len(piece) < _SHORTEST_WITHOUT_DIGITS and piece.isalpha():
         return False
     if _HEXADECIMAL.fullmatch(piece) or len(_CHANGE_OF_KIND.findall(piece)) < len(piece) / 7:
         return False
@@ -64,12 +70,19 @@ def _secret_part(run: str) -> Span | None:
     return (start, end) if end - start >= _SHORTEST else None
 
 
+def _is_hexadecimal_setting(text: str, start: int, end: int) -> bool:
+    name = _HEXADECIMAL_KEY.fullmatch(text, start, end) and _SETTING.search(text, max(start - 60, 0), start)
+    return bool(name and not _PUBLIC_SETTING.search(name[0]))
+
+
 def random_runs(text: str) -> Iterator[Span]:
     """Each run of 20 or more random letters and digits that is not known to be a public id."""
     for found in _RUN.finditer(text.encode("ascii", "replace").translate(_OUTLINE)):
         start, end = found.span()
         if escape := _ESCAPE_BEFORE.match(text, start):
             start = escape.end()
+        if text[start - 1 : start] == "=" and _is_hexadecimal_setting(text, start, end):
+            yield start, end
         part = _secret_part(text[start:end])
         if part and not _PUBLIC_LABEL.search(text[max(start - 24, 0) : start]):
             padding = _PADDING.match(text, start + part[1])

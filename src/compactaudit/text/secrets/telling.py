@@ -36,13 +36,14 @@ _KINDS_OF_PUBLIC_KEY = word_set("""
     public pub publishable cache primary foreign sort partition idempotency row object map dedup dedupe page next
     design color colour restore
 """)
+_KINDS_OF_ACCOUNT = word_set("admin db database ftp mail mysql pg proxy redis root smtp user wifi")
 _SAME_THING = word_set(
     "value val base data b64 hex string str raw plain prod production dev staging test old new local"
 )
 _ABOUT_IT = word_set("id ids name path file dir url uri type count hash sha digest commit ref version usage at")
 """A name that ends so holds a fact about a secret."""
 
-TELLING_WORDS = sorted(_PASSWORD_WORDS | _SHORT_PASSWORD_WORDS | _SECRET_WORDS | _TOKEN_WORDS | _KEY_WORDS)
+TELLING_WORDS = _PASSWORD_WORDS | _SHORT_PASSWORD_WORDS | _SECRET_WORDS | _TOKEN_WORDS | _KEY_WORDS
 """Every telling name contains one of these."""
 
 
@@ -59,7 +60,8 @@ def telling_of(name: str) -> Telling:
     if name == "PASS":
         return Telling.KEY  # A test runner prints it before a test's name.
     if last in _SHORT_PASSWORD_WORDS:
-        return Telling.PASSWORD if (name.isupper() and before) or name == "Pwd" else Telling.TOKEN
+        is_plain = (name.isupper() and before) or name == "Pwd" or kind in _KINDS_OF_ACCOUNT
+        return Telling.PASSWORD if is_plain else Telling.TOKEN
     if (kind, last) == ("secret", "id"):
         return Telling.TOKEN
     if last in _ABOUT_IT or kind in _KINDS_OF_PUBLIC_KEY:
@@ -67,7 +69,7 @@ def telling_of(name: str) -> Telling:
     if last.endswith(tuple(_SECRET_WORDS)) or (last in ("key", "token") and kind in _KINDS_OF_SECRET_KEY):
         return Telling.SECRET
     if last in _TOKEN_WORDS or last.endswith("token"):
-        return Telling.SECRET if name.isupper() and last == "token" else Telling.TOKEN
+        return Telling.SECRET if name.isupper() and last in ("token", "auth") and before else Telling.TOKEN
     if any(part in _PASSWORD_WORDS or part in _SECRET_WORDS or part == "token" for part in before):
         return Telling.TOKEN if name.isupper() else Telling.KEY
     is_key = last in _KEY_WORDS or last.endswith(("key", "sessid")) or "key" in before
