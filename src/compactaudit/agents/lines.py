@@ -31,8 +31,10 @@ _DECODER = json.JSONDecoder(strict=False)
 class Lines:
     """The objects in a transcript file, and the lines that were not whole."""
 
-    def __init__(self, path: Path, progress: Progress = no_progress) -> None:
+    def __init__(self, path: Path, progress: Progress = no_progress, *, prose_only: bool = False) -> None:
         self.path = path
+        self.prose_only = prose_only
+        """Only this file's spoken blocks are wanted, so a reader may leave out the rest."""
         self.damaged: list[int] = []
         """The lines of which something was skipped."""
         self._progress = progress

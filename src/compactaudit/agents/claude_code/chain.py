@@ -70,6 +70,7 @@ def _with_side_records(records: Sequence[Record], live: set[int]) -> list[Record
                 or record.message_id in message_ids
                 or (record.type == "attachment" and (record.parent is None or record.parent in uuids))
                 or (record.type == "user" and not calls.isdisjoint(record.call_ids))
+                or (record.type == "user" and bool(record.call_ids) and record.parent in uuids)
             )
             on_live_branch = wanted if record.is_message else on_live_branch
         if wanted:

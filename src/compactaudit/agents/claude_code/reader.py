@@ -12,6 +12,7 @@ from compactaudit.agents.claude_code.records import Record, RecordReader, linked
 from compactaudit.agents.claude_code.releases import records_attachments
 from compactaudit.agents.claude_code.segments import Segment, State
 from compactaudit.agents.claude_code.sides import build_sides
+from compactaudit.agents.claude_code.skimming import skimmed
 from compactaudit.agents.claude_code.tools import Tools
 from compactaudit.agents.lines import Lines
 from compactaudit.agents.prefix import Prefix
@@ -116,7 +117,7 @@ class ClaudeCodeTranscript:
 
     def _own_records(self) -> Iterator[tuple[int, Json]]:
         heading = self._heading
-        for line, raw in self._lines:
+        for line, raw in skimmed(self._lines) if self._lines.prose_only else self._lines:
             self._last_line = line
             was_subagent = heading.is_subagent
             heading.read(raw)
@@ -152,7 +153,7 @@ class ClaudeCodeTranscript:
 
     def _inherit(self, line: int, opening: Json, fork: Path) -> Iterator[Segment]:
         """Read the history of a file that starts at a compaction, if another file has it."""
-        if opening.get("isSidechain") or len(self._ancestors) >= _MOST_ANCESTORS:
+        if self._lines.prose_only or opening.get("isSidechain") or len(self._ancestors) >= _MOST_ANCESTORS:
             return
         parent = forks.find_parent(fork, opening, self._ancestors)
         if not parent:
