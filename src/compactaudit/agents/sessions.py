@@ -32,9 +32,9 @@ _agent_of_pipe: dict[Path, Agent] = {}
 """A pipe can be read only once, so its agent is remembered."""
 
 
-def open_transcript(path: Path, progress: Progress = no_progress) -> Transcript:
-    """A session, ready to be read once."""
-    lines = Lines(path, progress)
+def open_transcript(path: Path, progress: Progress = no_progress, *, prose_only: bool = False) -> Transcript:
+    """A session, ready to be read once. With `prose_only` it is quicker, and only its own spoken blocks are whole."""
+    lines = Lines(path, progress, prose_only=prose_only)
     agent = _recognised(lines)
     if path.is_fifo():
         _agent_of_pipe[path] = agent
