@@ -91,7 +91,7 @@ def _with_summary(sides: BeforeAfter, summary: str) -> BeforeAfter:
         after = size.after_characters - size.summary_characters + len(summary)
         size = size._replace(summary_characters=len(summary), after_characters=after)
     # An empty file is a summary that kept nothing, which is not the same as an unknown one.
-    return sides._replace(summary=summary or " ", summary_line=0, size=size)
+    return sides._replace(summary=summary or " ", summary_line=0, size=size, summary_hidden=False)
 
 
 def masked(sides: BeforeAfter) -> BeforeAfter:

@@ -134,3 +134,14 @@ def test_a_session_whose_only_loss_is_cleared_results_says_so(today, tmp_path, r
     today.add("system", subtype="microcompact_boundary", microcompactMetadata=cleared)
     code, _, err = run("audit", today.save(tmp_path / "s.jsonl"))
     assert (code, "1 tool result(s) were cleared" in " ".join(err.split())) == (2, True)
+
+
+@pytest.mark.parametrize(("first", "is_live"), [("assistant", True), ("user", False)])
+def test_a_notice_written_late_does_not_make_its_turn_look_rewound(today, last, first, is_live):
+    stale = today.bash("ls", "a.py")
+    getattr(today, first)("Went on.")
+    today.assistant("Finished.")
+    today.add("system", subtype="api_error", parentUuid=stale)
+    today.user("Next.")
+    today.compact()
+    assert ("Finished." in texts(last().before), last().warnings) == (is_live, ())

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from compactaudit.agents.common.recorder import question_text
 from compactaudit.agents.values import Json, as_dict, as_list, as_text, content_text, strings_in
 from compactaudit.conversation.types import Call
 from compactaudit.text.masking import clean
@@ -38,15 +39,8 @@ class Answer(NamedTuple):
 def put_to_user(call: Call) -> str:
     """The plan or the questions that a call shows the user, if it does."""
     if call.tool == QUESTION_TOOL:
-        return "\n".join(map(_question_text, as_list(call.arguments.get("questions"))))
+        return "\n".join(map(question_text, as_list(call.arguments.get("questions"))))
     return as_text(call.arguments.get("plan")) if call.tool in PLAN_TOOLS else ""
-
-
-def _question_text(value: object) -> str:
-    question = as_dict(value)
-    options = [as_dict(option) for option in as_list(question.get("options"))]
-    listed = [f"- {as_text(option.get('label'))}: {as_text(option.get('description'))}" for option in options]
-    return "\n".join([as_text(question.get("question")), *listed])
 
 
 def describe_call(call: Call, cwd: str) -> str:

@@ -32,7 +32,9 @@ def live_chain(records: Sequence[Record], ends: Sequence[str], roots: Collection
         lowest = min(lowest, index)
         record = records[index]
         parent = position.get(record.parent or "")
-        if parent is not None and parent not in live:
+        if parent is not None and _is_written_late(records, index, parent):
+            index = _message_before(records, lowest)
+        elif parent is not None and parent not in live:
             index = parent
         elif record.parent in roots or (not roots and _starts_afresh(records, index)):
             break
@@ -44,6 +46,17 @@ def live_chain(records: Sequence[Record], ends: Sequence[str], roots: Collection
 
 def _message_before(records: Sequence[Record], index: int) -> int | None:
     return next((earlier for earlier in range(index - 1, -1, -1) if records[earlier].is_message), None)
+
+
+def _is_written_late(records: Sequence[Record], index: int, parent: int) -> bool:
+    """Whether a notice, such as an API error's, was written after its turn had gone on without it.
+
+    The next prompt follows the notice, so the rest of that turn looks rewound. But a rewind starts at a prompt.
+    """
+    if records[index].type != "system":
+        return False
+    skipped = next((records[each] for each in range(parent + 1, index) if records[each].is_message), None)
+    return skipped is not None and (skipped.type == "assistant" or skipped.is_result)
 
 
 def _starts_afresh(records: Sequence[Record], index: int) -> bool:
@@ -69,8 +82,7 @@ def _with_side_records(records: Sequence[Record], live: set[int]) -> list[Record
                 index in live
                 or record.message_id in message_ids
                 or (record.type == "attachment" and (record.parent is None or record.parent in uuids))
-                or (record.type == "user" and not calls.isdisjoint(record.call_ids))
-                or (record.type == "user" and bool(record.call_ids) and record.parent in uuids)
+                or (record.is_result and (record.parent in uuids or not calls.isdisjoint(record.call_ids)))
             )
             on_live_branch = wanted if record.is_message else on_live_branch
         if wanted:

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from compactaudit.agents.claude_code.speakers import TYPED, WRITTEN, Voice, command_in, split_user_text, voice_of
+from compactaudit.agents.claude_code.speakers import command_in, split_user_text, voice_of
 from compactaudit.agents.values import Json, as_dict, as_text, content_text
+from compactaudit.agents.voices import TYPED, WRITTEN, Voice
 from compactaudit.model import Compaction, Session
 from compactaudit.text.masking import clean
 from compactaudit.text.plain import one_line

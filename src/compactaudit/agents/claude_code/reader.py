@@ -14,6 +14,7 @@ from compactaudit.agents.claude_code.segments import Segment, State
 from compactaudit.agents.claude_code.sides import build_sides
 from compactaudit.agents.claude_code.skimming import skimmed
 from compactaudit.agents.claude_code.tools import Tools
+from compactaudit.agents.common.files import damage_warnings
 from compactaudit.agents.lines import Lines
 from compactaudit.agents.prefix import Prefix
 from compactaudit.agents.values import Json, as_text, compaction_key
@@ -59,10 +60,7 @@ class ClaudeCodeTranscript:
     @property
     def warnings(self) -> list[str]:
         """What is wrong with the file as a whole."""
-        found = []
-        if damaged := self._lines.damaged:
-            listed = ", ".join(map(str, damaged[:8])) + (", …" if damaged[8:] else "")
-            found.append(f"Skipped what could not be read on {len(damaged)} damaged line(s): {listed}.")
+        found = damage_warnings(self._lines)
         if self._pruned_in_place:
             found.append(
                 "cozempic has pruned this file in place, so the audit misses what it removed. "
@@ -231,7 +229,7 @@ class ClaudeCodeTranscript:
         activity.started = activity.started or parse_time(self._last_timestamp)
         if record.is_message:
             self._first_message = self._first_message or f"{record.uuid} {self._last_timestamp}"
-            activity.branches.add(as_text(raw.get("gitBranch")))
+            activity.on_branch(self._tools.fixed_line or record.line, as_text(raw.get("gitBranch")))
 
     def _close(self, marker: Marker) -> Segment:
         closed = self._segment

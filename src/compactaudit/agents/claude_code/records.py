@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 
+from compactaudit.agents import voices
 from compactaudit.agents.claude_code import answers, speakers
 from compactaudit.agents.claude_code.attachments import Skill, attached, attached_skills
 from compactaudit.agents.claude_code.boundaries import is_summary
 from compactaudit.agents.claude_code.replies import is_narration
-from compactaudit.agents.claude_code.speakers import Voice
 from compactaudit.agents.claude_code.summaries import without_frame
 from compactaudit.agents.claude_code.tools import Tools
 from compactaudit.agents.values import Json, as_dict, as_list, as_text, content_text, strings_in
+from compactaudit.agents.voices import Voice
 from compactaudit.conversation.types import Block, Call, Role
 
 _MEDIA = ("image", "document")
@@ -45,6 +46,11 @@ class Record:
     def is_message(self) -> bool:
         """Whether it is a turn of the conversation, not bookkeeping."""
         return self.type in ("user", "assistant")
+
+    @property
+    def is_result(self) -> bool:
+        """Whether it holds a tool's result."""
+        return self.type == "user" and bool(self.call_ids)
 
 
 def linked_record(line: int, raw: Json) -> Record:
@@ -114,7 +120,7 @@ class RecordReader:
         """Add a user-role text. What was typed beside a result was said in approving or refusing its call."""
         for part in speakers.split_user_text(text, voice):
             question, failed = part.question, False
-            if part.voice is not speakers.TYPED:
+            if part.voice is not voices.TYPED:
                 self._tools.note_notice(part.text)
             elif result and result.call:
                 question, failed = answers.describe_call(result.call, self._tools.activity.cwd), result.refused
@@ -130,21 +136,21 @@ class RecordReader:
             if kind == "tool_use":
                 self._call(self._tools.open_call(part))
             elif kind == "text" and (text := as_text(part.get("text")).strip()):
-                self._add(speakers.WRITTEN, text)
+                self._add(voices.WRITTEN, text)
             elif kind == "thinking" and (text := as_text(part.get("thinking"))):
-                self._add(speakers.WRITTEN if is_narration(part) else speakers.THOUGHT, text)
+                self._add(voices.WRITTEN if is_narration(part) else voices.THOUGHT, text)
 
     def _call(self, call: Call) -> None:
         self._record.call_ids += (call.id,)
         if call.role is Role.ASK and (prose := answers.put_to_user(call)):
-            self._add(speakers.CALLED, "", call)
-            self._add(speakers.WRITTEN, prose, call)
+            self._add(voices.CALLED, "", call)
+            self._add(voices.WRITTEN, prose, call)
         else:
-            self._add(speakers.CALLED, "\n".join(strings_in(call.arguments)), call)
+            self._add(voices.CALLED, "\n".join(strings_in(call.arguments)), call)
 
     def _user(self, raw: Json, parts: list[Json]) -> None:
         if is_summary(raw):
-            self._add(speakers.SUMMARY, without_frame(content_text(parts)))
+            self._add(voices.SUMMARY, without_frame(content_text(parts)))
             return
         result = None
         for part in parts:
@@ -156,7 +162,7 @@ class RecordReader:
     def _sent(self, raw: Json, part: Json, result: Block | None = None) -> None:
         """Add a part of a message that is no tool's result."""
         voice, text = speakers.voice_of(raw), as_text(part.get("text"))
-        if part.get("type") in _MEDIA and voice is speakers.TYPED:
+        if part.get("type") in _MEDIA and voice is voices.TYPED:
             self._record.media += (part["type"],)
         if not text:
             return
@@ -166,7 +172,7 @@ class RecordReader:
         is_invocation = text.startswith("<command-message>")
         self._invoked = speakers.command_in(text).removeprefix("/") if is_invocation else ""
         if text in self._tools.scheduled_prompts and "origin" not in raw:
-            voice = speakers.HARNESS
+            voice = voices.HARNESS
         self._add_text(text, voice, result)
 
     def _result(self, part: Json, extras: Json) -> Block:
@@ -177,25 +183,25 @@ class RecordReader:
         failed = bool(part.get("is_error")) or output.startswith("<tool_use_error>")
         refused = answers.is_refusal(output, failed)
         said: list[answers.Answer] = []
-        voice = speakers.OUTPUT
+        voice = voices.OUTPUT
         if refused:
-            voice, (output, said) = speakers.HARNESS, answers.split_refusal(call, output, tools.activity.cwd)
+            voice, (output, said) = voices.HARNESS, answers.split_refusal(call, output, tools.activity.cwd)
         elif output == _CLEARED:
             record.cleared_ids += (call.id,)
         else:
             tools.note_result(record.line, self._timestamp, call, output, extras, failed)
         if call.role is Role.ASK and not (failed or refused):
             said = answers.answers_in(call, output, extras)
-            voice = speakers.HARNESS if call.tool == answers.QUESTION_TOOL else voice
+            voice = voices.HARNESS if call.tool == answers.QUESTION_TOOL else voice
         elif call.tool == "Skill" and output.startswith("Launching skill"):
             record.skills += (Skill(as_text(call.arguments.get("skill") or call.arguments.get("command")).lstrip("/")),)
         self._add(voice, output, call, failed=failed or refused, refused=refused)
         result = record.blocks[-1]
         for question, text, picked in said:
-            self._add(speakers.PICKED if picked else speakers.TYPED, text, failed=refused, question=question)
+            self._add(voices.PICKED if picked else voices.TYPED, text, failed=refused, question=question)
         for reminder in reminders:
             tools.note_notice(reminder)
-            self._add(speakers.HARNESS, reminder)
+            self._add(voices.HARNESS, reminder)
         return result
 
     def _attachment(self, attachment: Json) -> None:
@@ -207,7 +213,7 @@ class RecordReader:
                 if is_prompt:
                     self._sent(attachment, part)
                 else:
-                    self._add_text(as_text(part.get("text")), speakers.OUTPUT)
+                    self._add_text(as_text(part.get("text")), voices.OUTPUT)
         record.skills += attached_skills(attachment)
         texts = list(attached(attachment))
         self._tools.note_attachment(record.line, self._timestamp, attachment, texts)
@@ -215,7 +221,7 @@ class RecordReader:
             if each.instructions and record.attachment_type in ("instructions", "nested_memory", "file"):
                 record.instructions += (each.text,)
             if text := f"{each.path}\n{each.text}".strip():
-                self._add(speakers.HARNESS if each.instructions else speakers.ATTACHED, text)
+                self._add(voices.HARNESS if each.instructions else voices.ATTACHED, text)
 
 
 def _parts(content: object) -> list[Json]:

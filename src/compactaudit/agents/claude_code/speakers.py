@@ -7,20 +7,7 @@ from typing import NamedTuple
 from compactaudit.agents.claude_code.answers import describe_plan
 from compactaudit.agents.claude_code.summaries import OPENING_WORDS, without_frame
 from compactaudit.agents.values import Json, as_dict
-from compactaudit.conversation.types import Channel
-from compactaudit.model import Speaker
-
-Voice = tuple[Speaker, Channel]
-
-TYPED: Voice = (Speaker.USER, Channel.PROSE)
-PICKED: Voice = (Speaker.USER, Channel.CHOICE)
-WRITTEN: Voice = (Speaker.ASSISTANT, Channel.PROSE)
-THOUGHT: Voice = (Speaker.ASSISTANT, Channel.THINKING)
-CALLED: Voice = (Speaker.ASSISTANT, Channel.CALL)
-OUTPUT: Voice = (Speaker.TOOL, Channel.RESULT)
-ATTACHED: Voice = (Speaker.TOOL, Channel.ATTACHMENT)
-HARNESS: Voice = (Speaker.HARNESS, Channel.HARNESS)
-SUMMARY: Voice = (Speaker.SUMMARY, Channel.PROSE)
+from compactaudit.agents.voices import HARNESS, OUTPUT, SUMMARY, TYPED, WRITTEN, Voice
 
 COMPACT = "/compact"
 """The command whose arguments are a request to the summariser, and no part of the conversation."""
