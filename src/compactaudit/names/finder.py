@@ -174,7 +174,8 @@ def quote(text: str, spelling: str) -> str:
     places = map(text.find, (f"`{spelling}`", spelling, spelling.rpartition("/")[2], spelling.rpartition("/")[0]))
     at = next((place for place in places if place >= 0), 0)
     start = max(text.rfind("\n", 0, at) + 1, at - _LONGEST_LINE)
-    line, at = text[start : at + _LONGEST_LINE].partition("\n")[0], at - start
+    end = text.find("\n", at, at + _LONGEST_LINE)
+    line, at = text[start : end if end >= 0 else at + _LONGEST_LINE], at - start
     for sentence in _sentences_of_line(line):
         if sentence.start <= at < sentence.end and at + len(spelling) <= sentence.end:
             return around(sentence.text, at - sentence.start, _QUOTE_LENGTH)

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import NamedTuple
 
 from compactaudit.conversation.types import Block, Channel
@@ -19,10 +19,11 @@ from compactaudit.text.masking import MASK, clean
 from compactaudit.text.pastes import LONG_PASTE, is_log, pasted_spans
 from compactaudit.text.paths import is_scratch
 from compactaudit.text.shorthand import spelled_out
-from compactaudit.text.words import everyday_words
+from compactaudit.text.words import everyday_words, is_everyday
 
 _MOST_CHARACTERS = 16_000_000
 """Four times what a context of a million tokens holds."""
+_PUNCTUATION = ',;:.!?"*)|'
 _SPAN = re.compile(r"`([^`\n]{1,300})`")
 _NOT_WHOLE = re.compile(r"(?:diff --git a/\S+|---|\+\+\+) [ab]/| -run [^\s`]+")
 """The sides of a diff, and a pattern that picks tests by the start of their names."""
@@ -78,6 +79,8 @@ def find_mentions(blocks: Sequence[Block], scope: Scope, cwds: Sequence[str]) ->
     prose = []
     for block in blocks:
         for mention in _passages(block, scope, cwds):
+            if not mention.text:
+                continue
             for found in dict.fromkeys(_names(mention)):
                 mentions.setdefault(found, []).append(mention)
             if mention.setting is Setting.PROSE:
@@ -140,28 +143,34 @@ def _names(mention: Mention) -> Iterable[Found]:
     found: list[Found] = []
     if mention.setting in (Setting.PROSE, Setting.PASTED):
         found += names_in_context(text)
-        text = _SPAN.sub(lambda span: _take_span(span[1], found), text)
-    everyday = everyday_words()
-    runs = dict.fromkeys([run.rstrip(",;") for run in text.split() if run not in everyday])
+        pieces = _SPAN.split(text)
+        for place in range(1, len(pieces), 2):
+            names, pieces[place] = _read_span(pieces[place])
+            found += names
+        text = " ".join(pieces)
+    runs = dict.fromkeys(filterfalse(everyday_words().__contains__, text.split()))
     found += chain.from_iterable(map(_names_in_run, runs))
     return found
 
 
 @lru_cache(maxsize=1 << 16)
 def _names_in_run(run: str) -> tuple[Found, ...]:
-    """Most runs of characters between spaces have been seen before."""
+    """Most runs of characters between spaces have been seen before, and most of the rest are a word and its punctuation."""
+    word = run.strip(_PUNCTUATION)
+    if not word or (word[1:].islower() and is_everyday(word)):
+        return ()
     return tuple([found for token in TOKEN.findall(run) for found in names_in(token, False)])
 
 
-def _take_span(span: str, found: list[Found]) -> str:
-    """Note the name that a span in backticks is, and return what is left of it to search."""
+@lru_cache(maxsize=1 << 14)
+def _read_span(span: str) -> tuple[tuple[Found, ...], str]:
+    """The name that a span in backticks is, and what is left of the span to search."""
     if is_utility_classes(span):
-        return " "
-    if (whole := _ONE_NAME.fullmatch(span)) and (names := names_in(whole[1] + "(" * span.endswith(")"), True)):
-        found += names
-        return f" {span[whole.end(1) :]} "
+        return (), ""
+    if (whole := _ONE_NAME.fullmatch(span)) and (
+        names := names_in(whole[1] + ("(" if span.endswith(")") else ""), True)
+    ):
+        return names, span[whole.end(1) :]
     if " " in span and (name := spaced_name(span)):
-        found.append(name)
-        if name.kind is Kind.PATH:
-            return " "
-    return f" {span} "
+        return (name,), "" if name.kind is Kind.PATH else span
+    return (), span

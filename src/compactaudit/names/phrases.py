@@ -4,12 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from ahocorasick_rs import AhoCorasick
+
 from compactaudit.model import Kind
 from compactaudit.names.tokens import Found, is_file_name
 from compactaudit.names.vocabulary import KEYWORDS, VAGUE
 from compactaudit.text.words import FUNCTION_WORDS, is_everyday, word_set
 
 _NUMBER = re.compile(r"(?:#|PR |pr (?<!\wpr )|[Ii]ssue )(\d{1,6})(?![\w-]|\.\d)")
+_NUMBER_HINTS = [f"{mark}{digit}" for mark in ("#", "PR ", "pr ", "ssue ") for digit in range(10)]
 _WORD_BEFORE = re.compile(r"([\w./-]*)[ *]{0,3}$")
 _REPOSITORY = re.compile(r"[\w.-]+/[\w.-]+")
 _LISTED = word_set("""
@@ -20,12 +23,16 @@ _TRACKED = word_set("closes fixes mr pr prs request resolves")
 _RUNTIMES = word_set("Django Go Java Node PHP Postgres PostgreSQL Python Rails React Ruby Rust version")
 _NAMING = r"(?:call(?:ed|ing)? (?:it|this|that|them)|called|named|dubbed|known as) (?:the |an? )?"
 _IN_CONTEXT = (
-    (Kind.VERSION, _RUNTIMES, rf"\b(?:{'|'.join(sorted(_RUNTIMES))}) (\d+\.\d+)(?!\.?\d)"),
+    (
+        Kind.VERSION,
+        [f"{runtime} {digit}" for runtime in _RUNTIMES for digit in range(10)],
+        rf"\b(?:{'|'.join(sorted(_RUNTIMES))}) (\d+\.\d+)(?!\.?\d)",
+    ),
     (Kind.VERSION, ["==", ">=", "~="], r"\w[=>~]=(\d+\.\d+)(?!\.?\d)"),
     (Kind.CONCEPT, ["==", ">=", "~="], r"\b([a-z][\w-]{2,40}+)[=>~]=\d+\.\d"),
     (
         Kind.CONCEPT,
-        ["call", "named", "dubbed", "known as"],
+        ["call it", "call th", "called", "calling", "named", "dubbed", "known as"],
         rf"\b{_NAMING}[\"“*]+([a-z]{{3,}}(?:[ -][a-z]{{3,}}){{0,2}})[\"”*]",
     ),
     (Kind.PATH, ["T /", "H /", "E /"], r"(?:GET|POST|PUT|PATCH|DELETE) (/[a-z][\w-]+)(?![\w/-]|\.\w)"),
@@ -33,6 +40,7 @@ _IN_CONTEXT = (
     (Kind.REFERENCE, ["RFC ", "PEP "], r"\b((?:RFC|PEP) \d{1,5})\b"),
 )
 """A kind, the words without which its pattern is not worth running, and the pattern, whose group is the name."""
+_HINTS = AhoCorasick([*_NUMBER_HINTS, *(hint for _, hints, _ in _IN_CONTEXT for hint in hints)])
 _COMMAND = re.compile(
     r"([a-z][\w-]+(?= (?:[a-z]|-[a-z]\b))(?: [a-z][\w:-]*){0,2}(?: --?[a-z][\w-]*){0,2})(?: <[\w-]+>)?"
 )
@@ -47,10 +55,11 @@ _FEWEST_USES = 4
 
 def names_in_context(text: str) -> Iterator[Found]:
     """What is a name only by the words or marks around it: a runtime's version, a route, a term in bold."""
-    if "#" in text or "ssue " in text or "PR " in text or "pr " in text:
+    seen = set(_HINTS.find_matches_as_strings(text, overlapping=True))
+    if not seen.isdisjoint(_NUMBER_HINTS):
         yield from _references(text)
-    for kind, hints, pattern in _IN_CONTEXT:
-        if any(map(text.__contains__, hints)):
+    for kind, hints, pattern in _IN_CONTEXT if seen else ():
+        if not seen.isdisjoint(hints):
             yield from (Found(kind, name) for name in re.findall(pattern, text))
     for term in _STRESSED.findall(text):
         if all(map(_is_nounlike, term.split("-"))) and not term.startswith(_PREFIXES):

@@ -72,9 +72,6 @@ class Found(NamedTuple):
 @lru_cache(maxsize=1 << 16)
 def names_in(token: str, quoted: bool) -> tuple[Found, ...]:
     """The names that a token holds. `quoted` says that it stood alone in backticks."""
-    word = token.rstrip(".")
-    if not quoted and word[1:].islower() and is_everyday(word):
-        return ()
     if _HASH.fullmatch(token):
         return (Found(Kind.COMMIT, token, sure=not is_stand_in(token)),)
     if len(token) > _LONGEST or is_lookalike(token) or (quoted and _PATTERN.search(token)):

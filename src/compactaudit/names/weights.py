@@ -1,6 +1,7 @@
 """How much a reader would want to see a name if it were lost. A name that was thought up here weighs the most."""
 
 import re
+from functools import lru_cache
 
 from compactaudit.model import Kind, Speaker
 from compactaudit.names.matching import Name
@@ -22,13 +23,18 @@ _INCIDENTAL = re.compile(r"[0-9a-f]{6,}(?<![a-f]{6})|(?:^|/)[Tt]est|_test|[<{]|^
 """An id, a test, a template, an abbreviation, a file outside the project or a git command."""
 
 
+@lru_cache(maxsize=1 << 8)
+def _proposes(sentence: str) -> bool:
+    return bool(_PROPOSING.search(sentence.lower()))
+
+
 def weight_of(name: Name, first: Mention, sentence: str, n_lines: int) -> float:
     """From 0 to 1. `first` is its most telling mention, and `sentence` the words around it there."""
     points = _POINTS_OF_SETTING.get(first.setting, 0) + _POINTS_OF_KIND.get(name.kind, _LOOKED_UP) + 3 * min(n_lines, 4)
     before = sentence.partition(name.text)[0]
     if first.setting is Setting.PROSE:
         points += _POINTS_OF_SPEAKER.get(first.speaker, 0)
-        if _PROPOSING.search(sentence.lower()):
+        if _proposes(sentence):
             points += 16
         if ("et me " in before or "`" in before) and _IN_PASSING.search(before):
             points -= 24
