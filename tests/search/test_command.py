@@ -14,7 +14,7 @@ TOKEN = "ghp_" + "a1B2" * 9
 def test_a_hit_has_its_speaker_date_session_line_and_reply(sessions):
     sessions.add("Why do the tests fail?", PROPOSAL, "Then use a real file.")
     assert sessions.run("search", "why did we stop mocking the config").out == (
-        "Best matches in 1 session. They are a record, and later words may overrule them.\n"
+        "Best matches in 1 session. This is a record: later words may overrule it.\n"
         "No message has: stop\n\n"
         "1. assistant, 2026-03-02, Claude Code first, line 2\n"
         f"   {PROPOSAL}\n"

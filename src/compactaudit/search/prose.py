@@ -42,7 +42,7 @@ class Prose(NamedTuple):
 
 def read_prose(path: Path) -> Prose:
     """A session's prose. Summaries, rewound branches, thinking and tool traffic are not part of it."""
-    transcript = open_transcript(path)
+    transcript = open_transcript(path, prose_only=True)
     # A preserved message stands before more than one compaction.
     found: dict[tuple[int, Speaker], Message] = {}
     for sides in transcript.sides():

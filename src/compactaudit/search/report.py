@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 JSON_FORMAT = 1
 
 _INDENT = 3
+_UUID = re.compile(r"(?<= )([0-9a-f]{8}-[0-9a-f]{4})(?:-[0-9a-f]{4}){2}-[0-9a-f]{12}(?=,)")
 _WORD = re.compile(r"\w+")
 
 
@@ -38,7 +39,7 @@ def render_text(results: Results, show_projects: bool) -> str:
 
 
 def render_styled(results: Results, show_projects: bool) -> "RenderableType":
-    """The same words for a terminal: wrapped, with the query's terms in bold."""
+    """The same words for a terminal: wrapped, with short session ids and the query's terms in bold."""
     from rich.console import Group
     from rich.padding import Padding
     from rich.text import Text
@@ -53,8 +54,8 @@ def render_styled(results: Results, show_projects: bool) -> "RenderableType":
         for term in weights:
             if not term.isascii():
                 quote.highlight_words([term], "bold", case_sensitive=False)
-        text = Text.assemble((paragraph.label, "cyan"), quote)
-        drawn.append(Padding(text, (0, 0, 0, paragraph.indent), expand=False))
+        text = Text.assemble((_UUID.sub(r"\1", paragraph.label), "cyan"), quote)
+        drawn.append(Padding.indent(text, paragraph.indent) if paragraph.indent else text)
     return Group(*drawn)
 
 
@@ -98,7 +99,7 @@ def _paragraphs(results: Results, show_projects: bool) -> Iterator[_Paragraph]:
     if not results.hits:
         yield _Paragraph(f"No match in what the user and the assistant said in {sessions}.")
         return
-    yield _Paragraph(f"Best matches in {sessions}. They are a record, and later words may overrule them.")
+    yield _Paragraph(f"Best matches in {sessions}. This is a record: later words may overrule it.")
     if missing := results.query.missing:
         yield _Paragraph(f"No message has: {one_line(', '.join(missing), 200)}")
     for number, hit in enumerate(results.hits, 1):
