@@ -387,6 +387,7 @@ git@example.com:team/project.git
 docker run -u 1000:1000 image
 mysql -u root -p shop
 mysql --port 3306
+docker run --name mongo -p 27017:27017 mongo
 The token cache has md5 <hex 32>
 ACCOUNT_ID=<hex 32>
 Hash the password with SHA256, then Base64.

@@ -49,7 +49,8 @@ def _option(commands: str, option: str) -> Form:
     )
 
 
-_ARGUMENT = r"""(?:'([^'\n]{1,200})' | "([^"\n]{1,200})" | ["']?(?!-)([^\s"'`]+))"""
+_ARGUMENT = r"""(?:'([^'\n]{1,200})' | "([^"\n]{1,200})" | ["']?(?!-|[\d.]+:\d)([^\s"'`]+))"""
+"""A shell argument that is neither the next option nor a container's port mapping."""
 _VENDOR_PREFIXES = """
     sk- sk_live_ sk_test_ sk_prod_ rk_live_ rk_test_ rk_prod_ whsec_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- gldt-
     glrt- glptt- glcbt- glft- glffct- glimt- glagent- gloas- glsoat- GR1348941 xoxa- xoxb- xoxc- xoxd- xoxe- xoxo-
