@@ -24,7 +24,9 @@ def transcript(tmp_path):
     chat.compact(f"We talked about {ATTACK}")
     chat.user(f"Now look at `second_name` {ATTACK}")
     chat.compact(f"We talked about {ATTACK}")
-    chat.records.append({"type": "custom-title", "customTitle": f"{KEY} [/bold] {ATTACK}", "sessionId": chat.session_id})
+    chat.records.append(
+        {"type": "custom-title", "customTitle": f"{KEY} [/bold] {ATTACK}", "sessionId": chat.session_id}
+    )
     return chat.save(tmp_path / "chat.jsonl")
 
 

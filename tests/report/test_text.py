@@ -136,7 +136,7 @@ def test_a_candidate_is_in_no_figure_and_is_never_called_a_decision():
 def test_a_review_is_called_model_labelled():
     points = [item("The module is read at import.", Kind.FINDING, basis=Basis.REVIEW)]
     report = words(audit(points, reviewed=True))
-    assert "dropped 1 of the 1 point picked out" in report
+    assert "dropped the 1 point picked out" in report
     assert "assistant: “The module is read at import.”" in report
     assert ("model-labelled" in report, "not judged" in report) == (True, False)
     incomplete = audit([], reviewed=True, warnings=("The review is incomplete: 1 quote failed.",))
@@ -160,11 +160,11 @@ KEPT_RULE = item(RULE, Kind.RULE, Fate.KEPT)
     [
         ([], "No rule, fact or request was found in what you typed. The assistant's own reasoning is not judged"),
         ([KEPT_RULE], "The compaction kept your 1 rule. The assistant's own reasoning is not judged"),
-        ([KEPT_RULE, item("a_b")], "kept your 1 rule. But it dropped 1 name that"),
-        ([KEPT_RULE, item("Image: a.png", Kind.PASTE)], "But it dropped 1 context item that"),
-        ([replace(KEPT_RULE, restored=True)], "dropped 1 of your 1 rule, and the hook made that good."),
-        ([item(RULE, Kind.RULE, Fate.NOTES)], "dropped 1 of your 1 rule, but git or your notes held it."),
-        ([item(RULE, Kind.RULE, Fate.UNCHECKED)], "dropped 1 of your 1 rule; 1 could not be looked up."),
+        ([KEPT_RULE, item("a_b")], "kept your 1 rule. But it dropped 1 name not found"),
+        ([KEPT_RULE, item("Image: a.png", Kind.PASTE)], "But it dropped 1 context item not found"),
+        ([replace(KEPT_RULE, restored=True)], "dropped your 1 rule, and the hook made that good."),
+        ([item(RULE, Kind.RULE, Fate.NOTES)], "dropped your 1 rule, but git or your notes held it."),
+        ([item(RULE, Kind.RULE, Fate.UNCHECKED)], "dropped your 1 rule; 1 could not be looked up."),
         ([item(RULE, Kind.RULE, Fate.DISK)], "and neither git nor your notes held it."),
     ],
 )
@@ -194,7 +194,7 @@ def test_nothing_is_called_dropped_or_lost_when_the_summary_is_encrypted(format)
 
 def test_the_live_conversation_is_not_lost_yet():
     live = replace(full_audit(consequences=()), compaction=compaction()._replace(is_live=True))
-    assert "Nothing is lost yet. Of your 4 rules and facts, only the live conversation holds 3." in words(live)
+    assert "Nothing is lost yet. The live conversation has 3 sentences and 4 names that neither" in words(live)
     assert "dropped" not in words(live, verbose=True).replace("Weighed and dropped", "")
     assert "not lost yet" in " ".join(draw(render_trace("x", [live])).split())
 

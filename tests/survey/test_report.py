@@ -161,5 +161,5 @@ def test_a_compaction_with_nothing_before_it_has_a_row_and_no_figures(run, chat,
     made = chat()
     made.records = made.records[2:]
     made.save(folder / "resumed.jsonl")
-    result = run("survey", folder, "--format", format)
+    result = run("survey", folder, "--format", format, "--verbose")
     assert (result.code, "resumed" in result.out) == (0, True)

@@ -194,7 +194,7 @@ def test_a_lone_bad_file_is_the_error(run, home):
     (home / "notes.jsonl").write_text("Hello.")
     code, _, err = run("survey", "notes.jsonl")
     assert (code, len(err.splitlines())) == (2, 1)
-    assert "notes.jsonl is not a Claude Code transcript" in err
+    assert "notes.jsonl is not a session of" in err
 
 
 def test_a_transcript_is_never_the_output(run, chat, folder):

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from compactaudit.model import Audit, Family, Fate, Item, Kind, Label, Place, Session, Speaker, Tally
+from compactaudit.model import LABELLABLE, Audit, Family, Fate, Item, Kind, Label, Place, Session, Speaker, Tally
 from compactaudit.render.losses import is_structure, is_words, known_items
 from compactaudit.render.phrases import Fact, counted, joined, moment, quoted
 from compactaudit.text.masking import clean
@@ -48,21 +48,18 @@ def answer(*audits: Audit) -> list[str]:
     if not recorded:
         return ["The file holds nothing from before the compaction, so what it dropped is not known."]
     items = known_items(recorded)
-    words = [item for item in items if is_words(item)]
-    tally = Tally.of(words)
     if any(audit.compaction.is_live for audit in recorded):
-        return ["Nothing is lost yet.", *_live_answer(words)]
+        return ["Nothing is lost yet.", _live_answer(items)]
     if any(audit.summary_hidden for audit in recorded):
-        unseen = Tally.of(items).dropped.part
-        agent = audits[0].session.agent
-        return [f"{agent} encrypts its summary, so whether it holds {amounts(items) if unseen else 'more'} is unknown."]
+        return [_hidden_answer(items, audits[0].session.agent)]
+    words = [item for item in items if is_words(item)]
     sentences = [_words_answer(words, recorded)]
     if any(warning.startswith(_INCOMPLETE_REVIEW) for audit in recorded for warning in audit.warnings):
         sentences.insert(0, "The review is incomplete, so there may be losses that are not counted here.")
-    unsafe = [item for item in items if item.fate in (Fate.DISK, Fate.NOWHERE, Fate.UNCHECKED)]
-    if unsafe and not tally.count(Fate.DISK, Fate.NOWHERE, Fate.UNCHECKED):
+    unsafe = [item for item in items if item.fate in LABELLABLE]
+    if unsafe and not any(map(is_words, unsafe)):
         subject = "the compactions" if recorded[1:] else "it" if words else "the compaction"
-        sentences.append(f"But {subject} dropped {amounts(unsafe)} that git and your notes were not seen to hold.")
+        sentences.append(f"But {subject} dropped {amounts(unsafe)} not found in git or your notes.")
     return sentences
 
 
@@ -75,19 +72,27 @@ def _words_answer(words: Sequence[Item], audits: Sequence[Audit]) -> str:
         return "No rule, fact or request was found in what you typed."
     # An item that a summary carries meets several compactions, so their total would overstate how many there are.
     whole = _whose(words, with_count=len(audits) == 1)
+    n_dropped = tally.dropped.part or tally.restored.part
+    part = whole if len(words) == len(audits) == 1 else f"{n_dropped:,} of {whole}"
     if tally.dropped.part:
-        return f"{subject} dropped {tally.dropped.part:,} of {whole}{_where(tally)}."
+        return f"{subject} dropped {part}{_where(tally)}."
     if tally.restored.part:
-        return f"{subject} dropped {tally.restored.part:,} of {whole}, and the hook made that good."
+        return f"{subject} dropped {part}, and the hook made that good."
     return f"{subject} kept {whole}."
 
 
-def _live_answer(words: Sequence[Item]) -> list[str]:
-    tally = Tally.of(words)
-    unchecked = tally.count(Fate.UNCHECKED)
-    parts = [f"only the live conversation holds {tally.neither.part:,}"] if tally.neither.part else []
-    parts += [f"{unchecked:,} could not be checked"] if unchecked else []
-    return [f"Of {_whose(words, with_count=True)}, {joined(parts)}."] if parts else []
+def _live_answer(items: Sequence[Item]) -> str:
+    alone = amounts(item for item in items if item.fate in (Fate.DISK, Fate.NOWHERE))
+    unchecked = amounts(item for item in items if item.fate is Fate.UNCHECKED)
+    parts = [f"The live conversation has {alone} that neither git nor your notes hold."] if alone else []
+    parts += [f"{unchecked} could not be looked up."] if unchecked else []
+    return " ".join(parts) or "No name or sentence of yours was found that only the live conversation holds."
+
+
+def _hidden_answer(items: Sequence[Item], agent: str) -> str:
+    if unseen := amounts(items):
+        return f"{agent} encrypts its summary, so whether it holds {unseen} is unknown."
+    return f"{agent} encrypts its summary, but no name or sentence of yours was found that only it could hold."
 
 
 def _whose(words: Sequence[Item], with_count: bool) -> str:

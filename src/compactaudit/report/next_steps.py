@@ -20,9 +20,10 @@ class _Step(NamedTuple):
     name: str
     options: str
     purpose: str
+    takes_arguments: bool = True
 
     def command(self, arguments: str) -> str:
-        return " ".join(filter(None, ("compactaudit", self.name, arguments, self.options)))
+        return " ".join(filter(None, ("compactaudit", self.name, arguments if self.takes_arguments else "", self.options)))
 
 
 def _next_steps(audits: Sequence[Audit]) -> list[_Step]:
@@ -32,6 +33,8 @@ def _next_steps(audits: Sequence[Audit]) -> list[_Step]:
     steps = []
     if any(item.fate is not Fate.KEPT for audit in audits for item in audit.items):
         steps.append(_Step("rescue", "", "a brief to paste into the session"))
+    if any(audit.compaction.is_live for audit in audits):
+        steps.append(_Step("install", "", "restore losses after each compaction", takes_arguments=False))
     if not all(audit.reviewed or audit.compaction.is_live or not audit.size for audit in audits):
         steps.append(_Step("review", "", "have a model judge the reasoning"))
     if any(item.label is None and item.fate in LABELLABLE for item in items):

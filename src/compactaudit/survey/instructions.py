@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 from functools import cache
 from pathlib import Path
 
+from compactaudit.agents.notes import NESTED_FILES
 from compactaudit.agents.sessions import INSTRUCTION_FILES
 from compactaudit.model import Options, Session
 from compactaudit.sources.git.runner import Git
@@ -63,6 +64,6 @@ class Instructions:
 def _committed(git_dir: Path) -> Iterator[str]:
     """The instruction files at the head of a bare repository."""
     with closing(Git(git_dir)) as git:
-        for name in (*INSTRUCTION_FILES, ".claude/CLAUDE.md"):
+        for name in (*INSTRUCTION_FILES, *NESTED_FILES):
             if data := git.read(f"HEAD:{name}".encode()):
                 yield data[:_LARGEST].decode(errors="replace")

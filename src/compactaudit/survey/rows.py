@@ -38,6 +38,11 @@ class Row(NamedTuple):
     lost: tuple[Item, ...]
     """The most important known items held nowhere. Reports leave these out unless they are asked for."""
 
+    @property
+    def has_figures(self) -> bool:
+        """Whether both sides of the compaction could be read."""
+        return self.size is not None and not self.summary_hidden
+
     @classmethod
     def of(cls, audit: Audit) -> Self:
         """The row for an audit."""

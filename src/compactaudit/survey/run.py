@@ -7,13 +7,14 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from compactaudit.agents.sessions import blocks_by_line, open_transcript, size_of
+from compactaudit.agents.sessions import open_transcript, size_of
 from compactaudit.audit.pipeline import audit_sides
 from compactaudit.audit.selection import check_inputs, selected_sides
 from compactaudit.conversation.types import BeforeAfter
 from compactaudit.errors import CompactAuditError, SourceError
 from compactaudit.labelling import audit_judged
 from compactaudit.model import Fate, Options, Progress, Session, no_progress
+from compactaudit.render.losses import known_items
 from compactaudit.sources.git import Repositories
 from compactaudit.survey.batches import glance, in_batches, is_wanted, may_be_in
 from compactaudit.survey.habits import Habit, find_habits
@@ -150,18 +151,20 @@ def _audit_batch(
             continue
         rows |= {audit.compaction.key: Row.of(audit) for audit in audits}
         given = {warning for audit in audits for warning in audit.warnings}
-        reasons = {item.reason for audit in audits for item in audit.having(Fate.UNCHECKED) if item.is_known} - given
+        counted = known_items(audit for audit in audits if not audit.summary_hidden)
+        reasons = {item.reason for item in counted if item.fate is Fate.UNCHECKED} - given
         warnings += [(warning, path.name) for warning in (*given, *(f"Unchecked: {each}" for each in reasons))]
     return _Part(list(rows.values()), len(seen) - len(set(seen)), skipped, warnings, typed)
 
 
 def _read_unaudited(session: Session, period: Period) -> _Part:
     """What the user typed in a session that has no compaction to audit."""
-    blocks = (block for _, own in blocks_by_line(session.path) for block in own)
     try:
-        return _Part(rows=[], n_copies=0, skipped=[], warnings=[], typed=[read_typed(session, blocks, period)])
+        (live,) = selected_sides(open_transcript(session.path, prose_only=True), Options(compaction="next"))
     except CompactAuditError as error:
         return _Part(rows=[], n_copies=0, skipped=[_complaint(session.path, error)], warnings=[], typed=[])
+    typed = read_typed(session, (*live.earlier, *live.before), period)
+    return _Part(rows=[], n_copies=0, skipped=[], warnings=[], typed=[typed])
 
 
 def _complaint(path: Path, error: Exception) -> str:

@@ -112,7 +112,8 @@ def ranked_sessions(rows: Sequence[Row]) -> list[Ranked]:
     ids = short_ids([row.session.id for row in rows])
     by_session: dict[object, list[Row]] = {}
     for row in rows:
-        by_session.setdefault(row.session.path, []).append(row)
+        if row.has_figures:
+            by_session.setdefault(row.session.path, []).append(row)
     ranked = [_ranked(own, ids[own[0].session.id]) for own in by_session.values()]
     return sorted(ranked, key=lambda each: (-each.statements.neither.part, -each.names.neither.part))
 

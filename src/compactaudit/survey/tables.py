@@ -77,9 +77,7 @@ def compactions(survey: Survey) -> Table:
         counts = [f"{n:,}" for n in (names.total, names.kept.part, *map(names.count, fates))]
         counts.append(f"{statements.dropped.part:,}/{statements.total:,}")
         bar = [(fate.value, names.count(fate)) for fate in Fate]
-        lines.append(
-            Line([*labels, *(counts if row.size and not row.summary_hidden else ["-"] * len(counts))], bar=bar)
-        )
+        lines.append(Line([*labels, *(counts if row.has_figures else ["-"] * len(counts))], bar=bar))
     header = ["date", "session", "names", "kept", *(fate.replace("unchecked", "unch.") for fate in fates), "stmts"]
     note = "The session's id and the compaction's number; its names by fate; then the statements dropped, out of all."
     return Table("Each compaction", note, header, lines, n_labels=2)
