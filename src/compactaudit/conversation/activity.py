@@ -2,6 +2,7 @@
 
 import re
 import weakref
+from bisect import bisect_right
 from collections.abc import Iterator, Set
 from datetime import datetime
 from enum import Enum, Flag, auto
@@ -179,6 +180,11 @@ class Activity:
         self.files.setdefault(path, []).append(event)
         self.log.append((path, event))
 
+    def events_between(self, after: int, until: int) -> list[tuple[str, FileEvent]]:
+        """The events past one line and up to another, each with its file."""
+        start, end = (bisect_right(self.log, line, key=_line_of) for line in (after, until))
+        return [entry for entry in self.log[start:end] if not isinstance(entry, GitStep)]
+
     def matching(self, pattern: str, *, across_folders: bool = False) -> Set[str]:
         """The known files that a path names: itself, those under it, or those that its wildcards match.
 
@@ -214,6 +220,10 @@ class Activity:
     def folders(self, line: int) -> list[str]:
         """The working folders seen by a line, the launch folder first."""
         return [cwd for cwd, first in self.cwds.items() if first <= line]
+
+
+def _line_of(entry: tuple[str, FileEvent] | GitStep) -> int:
+    return entry.line if isinstance(entry, GitStep) else entry[1].line
 
 
 def folders_above(path: str) -> Iterator[str]:

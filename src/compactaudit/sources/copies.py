@@ -48,9 +48,13 @@ def is_copy(path: str, data: bytes, exists: Callable[[str], bool]) -> bool:
     folder, slash, name = path.rpartition("/")
     if _ARCHIVE_FOLDERS.search(path) or (name in _COMPANIONS and exists(f"{folder}{slash}full.jsonl")):
         return True
-    if name in INSTRUCTION_FILES or ("." in name and not name.lower().endswith(_DOCUMENT_ENDINGS)):
-        return False
-    return is_transcript(data) or is_report(data) or _is_chat(data)
+    return may_be_document(path) and (is_transcript(data) or is_report(data) or _is_chat(data))
+
+
+def may_be_document(path: str) -> bool:
+    """Whether a file's name is one that a conversation or a report could be saved under."""
+    name = path.rpartition("/")[2]
+    return name not in INSTRUCTION_FILES and ("." not in name or name.lower().endswith(_DOCUMENT_ENDINGS))
 
 
 def _is_chat(data: bytes) -> bool:

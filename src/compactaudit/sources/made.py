@@ -4,6 +4,8 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
 
 from compactaudit.conversation.activity import Activity, MadeCommit
 from compactaudit.model import Evidence
@@ -11,13 +13,22 @@ from compactaudit.names.matching import Name, Reach
 from compactaudit.sources.git.history import History
 from compactaudit.sources.interface import NOT_HELD, Finding
 from compactaudit.sources.notes.places import is_note_path
+from compactaudit.sources.prose import Prose, is_prose
 from compactaudit.sources.query import Query, Wanted
 from compactaudit.sources.scan import Scan
 from compactaudit.sources.seen import SeenFiles
 from compactaudit.sources.working_trees import Snapshot
+from compactaudit.statements.matching import Sentence
 from compactaudit.text.haystack import Haystack
 from compactaudit.text.masking import clean
 from compactaudit.text.times import parse_time
+
+
+class _Committed(NamedTuple):
+    """A file in a commit, or with no path its message."""
+
+    made: MadeCommit
+    path: str | None
 
 
 @dataclass
@@ -33,12 +44,37 @@ class MadeInGit:
         messages = Scan[MadeCommit](query.wanted for query in queries)
         for made in self._messages:
             messages.add(made, made.message.encode())
+        prose = Prose[_Committed](self._read)
         findings = {}
-        for query in queries:
-            wanted, line = query.wanted, query.moment.line
-            held = self._in_message(wanted, line, messages.candidates(wanted)) or self._as_ref(wanted, line)
-            findings[query] = Finding(held) if held else self._in_file(wanted, line)
+        for moment, group in groupby(queries, key=lambda query: query.moment):
+            prose.set_to(self._prose_by(moment.line))
+            for query in group:
+                wanted, line = query.wanted, moment.line
+                held = self._in_message(wanted, line, messages.candidates(wanted)) or self._as_ref(wanted, line)
+                if not held and not isinstance(wanted, Name):
+                    held = self._in_prose(wanted, prose)
+                findings[query] = Finding(held) if held else self._in_file(wanted, line)
         return findings
+
+    def _prose_by(self, line: int) -> Iterator[_Committed]:
+        """The messages and documents of the commits made by a line, the newest first."""
+        for made in reversed(self._messages):
+            if made.line < line:
+                yield _Committed(made, None)
+                paths = self.files.replayed.commits[made].files
+                yield from (_Committed(made, path) for path in paths if is_prose(path) and not is_note_path(path))
+
+    def _read(self, committed: _Committed) -> Haystack | None:
+        made, path = committed
+        return (
+            self.files.text(path, self.files.replayed.commits[made].files[path], True) if path else self._messages[made]
+        )
+
+    def _in_prose(self, sentence: Sentence, prose: Prose[_Committed]) -> Evidence | None:
+        for committed in prose.candidates(sentence):
+            if match := sentence.find(text := prose.texts[committed], Reach.NEAR):
+                return _evidence(committed, text.excerpt(match))
+        return None
 
     @cached_property
     def _messages(self) -> dict[MadeCommit, Haystack]:
@@ -60,9 +96,7 @@ class MadeInGit:
     def _in_message(self, wanted: Wanted, line: int, candidates: list[MadeCommit]) -> Evidence | None:
         for made in candidates:
             if made.line < line and (match := wanted.find(message := self._messages[made], Reach.NEAR)):
-                return Evidence(
-                    "transcript", message.excerpt(match), None, made.hash, made.line, parse_time(made.timestamp)
-                )
+                return _evidence(_Committed(made, None), message.excerpt(match))
         return None
 
     def _in_file(self, wanted: Wanted, line: int) -> Finding:
@@ -107,6 +141,11 @@ class MadeInGit:
             if (first := self.activity.branch_lines.get(spelling, line)) < line:
                 return Evidence("transcript", clean(f"On branch {spelling}"), line=first)
         return None
+
+
+def _evidence(committed: _Committed, excerpt: str) -> Evidence:
+    made, path = committed
+    return Evidence("transcript", excerpt, path and clean(path), made.hash, made.line, parse_time(made.timestamp))
 
 
 def _line_of(snapshot: Snapshot) -> int:

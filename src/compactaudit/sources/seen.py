@@ -13,6 +13,7 @@ from compactaudit.sources.contents import ContentsReader
 from compactaudit.sources.copies import is_copy
 from compactaudit.sources.git.tracking import Tracking
 from compactaudit.sources.interface import NOT_HELD, Finding
+from compactaudit.sources.prose import MOST_TEXTS, Prose, is_prose
 from compactaudit.sources.query import Wanted
 from compactaudit.sources.scan import Scan
 from compactaudit.sources.working_trees import Replayed, Version, replay
@@ -29,7 +30,10 @@ class SeenFiles:
     def __init__(self, activity: Activity, tracking: Tracking, wanted: Sequence[Wanted]) -> None:
         self._activity, self._tracking, self._wanted = activity, tracking, wanted
         self._contents = ContentsReader(activity)
-        self.text = lru_cache(maxsize=256)(self._text)
+        self.text = lru_cache(maxsize=MOST_TEXTS * 3)(self._text)
+        self._prose = Prose[tuple[str, Version]](lambda key: self.text(*key, True))
+        self._prose_line = -1
+        self._excerpts: dict[tuple[Wanted, Version, Reach, bool], str | None] = {}
 
     @property
     def place(self) -> Place:
@@ -69,16 +73,39 @@ class SeenFiles:
     def find(self, wanted: Wanted, line: int, reach: Reach, among: Callable[[str], bool]) -> Finding:
         """A file, of those that `among` accepts, which held it at a line or may have."""
         finding = NOT_HELD
-        for path, lines in self.sightings(wanted, line):
+        for path, seen_at in self._candidates(wanted, line).items():
             if not among(path) or not (version := self.version_at(path, line)):
                 continue
             if excerpt := self.excerpt(wanted, path, version, reach):
-                return Finding(Evidence("disk", excerpt, clean(path), line=max(lines)))
+                return Finding(Evidence("disk", excerpt, clean(path), line=seen_at))
             if not finding.doubt and self.excerpt(wanted, path, version, reach, is_sure=False):
-                finding = Finding(
-                    doubt=f"Whether {clean(path)} held it depends on a command whose effect is not shown."
-                )
+                doubt = f"Whether {clean(path)} held it depends on a command whose effect is not shown."
+                finding = Finding(doubt=doubt)
         return finding
+
+    def _candidates(self, wanted: Wanted, line: int) -> dict[str, int]:
+        """The files to open, the likeliest first, each with the last line that points at it."""
+        sighted = {path: max(lines) for path, lines in self.sightings(wanted, line)}
+        if not isinstance(wanted, Name):
+            written = self._written_prose(line).candidates(wanted)
+            return sighted | {path: version.event.line for path, version in written if path not in sighted}
+        return {path: at for path, at in sighted.items() if path.endswith(f"/{wanted.core}")} | sighted
+
+    def _written_prose(self, line: int) -> Prose[tuple[str, Version]]:
+        """The documents and plans that the session had written by a line, as they stood then."""
+        if line != self._prose_line:
+            written = [(path, self.version_at(path, line)) for path, first in self._first_changes if first <= line]
+            standing = [(path, version) for path, version in written if version]
+            self._prose.set_to(sorted(standing, key=lambda each: -each[1].event.line))
+            self._prose_line = line
+        return self._prose
+
+    @cached_property
+    def _first_changes(self) -> list[tuple[str, int]]:
+        """Each document that the session changed, with the line at which it first did."""
+        documents = [path for path in self._activity.files if is_prose(path) and not _STORED_OUTPUT.search(path)]
+        changes = {path: [event.line for event in self._activity.files[path] if event.is_change] for path in documents}
+        return [(path, lines[0]) for path, lines in changes.items() if lines]
 
     def version_at(self, path: str, line: int) -> Version | None:
         """A file as it stood at a line."""
@@ -88,14 +115,11 @@ class SeenFiles:
 
     def excerpt(self, wanted: Wanted, path: str, version: Version, reach: Reach, is_sure: bool = True) -> str | None:
         """The words that hold it, in a file's path or in the text that it surely had, or else only may have had."""
-        text = self.text(path, version, is_sure)
-        if text is None:
-            return None
-        names_the_file = isinstance(wanted, Name) and not wanted.is_plain
-        for haystack in [Haystack(path), text] if names_the_file else [text]:
-            if match := wanted.find(haystack, reach):
-                return haystack.excerpt(match)
-        return None
+        key = (wanted, version, reach, is_sure)
+        if key not in self._excerpts:
+            text = self.text(path, version, is_sure)
+            self._excerpts[key] = text and _excerpt_in(wanted, path, text, reach)
+        return self._excerpts[key]
 
     def shows_written_after(self, wanted: Wanted, path: str, line: int) -> bool:
         """Whether the transcript shows that a file got it only after a line."""
@@ -117,3 +141,11 @@ class SeenFiles:
             return None
         data = b"\n".join(sure if is_sure else unsure)
         return None if is_copy(path, data, self._activity.files.__contains__) else Haystack.of_bytes(data)
+
+
+def _excerpt_in(wanted: Wanted, path: str, text: Haystack, reach: Reach) -> str | None:
+    may_be_the_path = isinstance(wanted, Name) and not wanted.is_plain
+    for haystack in [Haystack(path), text] if may_be_the_path else [text]:
+        if match := wanted.find(haystack, reach):
+            return haystack.excerpt(match)
+    return None

@@ -87,8 +87,7 @@ class _Replay:
             case Operation.STAGE:
                 self._stage(tree, step)
             case Operation.UNSTAGE:
-                for path in self._chosen(step, tree.staged.keys()):
-                    self._changed[path] = tree.staged.pop(path).event
+                self._unstage(tree, step)
             case Operation.COMMIT:
                 self._commit(tree, step)
             case Operation.CLEAN:
@@ -112,9 +111,17 @@ class _Replay:
         self._changed = {}
 
     def _stage(self, tree: _Tree, step: GitStep) -> None:
-        # What only may have been staged is left out, so that no commit is credited with it.
-        for path in self._unstaged(tree, step, take=True) if step.certain else ():
-            tree.staged[path] = self.result.versions[path][-1]
+        for path in self._unstaged(tree, step, take=step.certain):
+            latest = self.result.versions[path][-1]
+            before = tree.staged.get(path) or tree.head.get(path)
+            tree.staged[path] = latest if step.certain else Version(_event(step, Action.COPY), before, latest)
+
+    def _unstage(self, tree: _Tree, step: GitStep) -> None:
+        for path in self._chosen(step, tree.staged.keys()):
+            staged = tree.staged.pop(path)
+            self._changed[path] = staged.event
+            if not step.certain:
+                tree.staged[path] = Version(_event(step, Action.COPY), staged, tree.head.get(path))
 
     def _commit(self, tree: _Tree, step: GitStep) -> None:
         files = {path: tree.staged.pop(path) for path in self._chosen(step, tree.staged.keys())}
@@ -135,12 +142,12 @@ class _Replay:
                 self._to_revision(tree, path, step)
 
     def _to_revision(self, tree: _Tree, path: str, step: GitStep) -> None:
-        was_staged = path in tree.staged
+        staged = tree.staged.get(path)
         if step.certain:
             tree.staged.pop(path, None)
         is_new = path not in tree.head and self._tracking.status(path, step.timestamp) is not Status.TRACKED
-        if is_new and (was_staged or step.operation is Operation.STASH):
-            self._delete(path, step, step.certain)
+        if is_new and (staged or step.operation is Operation.STASH):
+            self._delete(path, step, step.certain and (not staged or staged.event.certain))
         else:
             self._put_back(
                 path, step, None if step.operation is Operation.RESTORE_FROM_ELSEWHERE else tree.head.get(path)
@@ -197,11 +204,10 @@ class _Replay:
         return sorted({path for matching in matches for path in _common(paths, matching)})
 
     def _put_back(self, path: str, step: GitStep, version: Version | None) -> None:
-        event = FileEvent(step.line, step.timestamp, Action.COPY, _NO_TEXT, _NO_TEXT, step.certain)
-        self._append(path, event, version)
+        self._append(path, _event(step, Action.COPY), version)
 
     def _delete(self, path: str, step: GitStep, certain: bool) -> None:
-        self._append(path, FileEvent(step.line, step.timestamp, Action.DELETE, _NO_TEXT, _NO_TEXT, certain), None)
+        self._append(path, _event(step._replace(certain=certain), Action.DELETE), None)
 
     def _append(self, path: str, event: FileEvent, origin: Version | None) -> None:
         version = Version(event, self._latest(path), origin)
@@ -215,6 +221,10 @@ class _Replay:
         if root not in self._trees:
             self._trees[root] = _Tree()
         return self._trees[root]
+
+
+def _event(step: GitStep, action: Action) -> FileEvent:
+    return FileEvent(step.line, step.timestamp, action, _NO_TEXT, _NO_TEXT, step.certain)
 
 
 def _is_known(tree: _Tree, step: GitStep) -> bool:

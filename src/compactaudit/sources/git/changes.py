@@ -136,19 +136,19 @@ class Batch:
         """The lines of a blob that none of the old ones had, for merges and whatever else git did not diff."""
         if sizes.get(blob, 0) > LARGEST_FILE:
             return Unread.OVERSIZED
-        data = read_file(self._git, blob, self.not_fetched) if blob in sizes else Unread.MISSING
+        git = self._git
+        data = file_text(git, git.read(blob) if blob in sizes else None, self.not_fetched)
         if isinstance(data, Unread):
             return data
         if not data or is_transcript(data):
             return b""
-        texts = [read_file(self._git, old) for old in olds if sizes.get(old, LARGEST_FILE + 1) <= LARGEST_FILE]
+        texts = [file_text(git, git.read(old)) for old in olds if sizes.get(old, LARGEST_FILE + 1) <= LARGEST_FILE]
         known = {line for text in texts if isinstance(text, bytes) for line in text.split(b"\n")}
         return b"\n".join([line for line in data.split(b"\n") if line not in known])
 
 
-def read_file(git: Git, blob: bytes, not_fetched: list[Path] | None = None) -> bytes | Unread:
-    """The text of a committed file, in UTF-8. That of a binary one is empty."""
-    data = git.read(blob)
+def file_text(git: Git, data: bytes | None, not_fetched: list[Path] | None = None) -> bytes | Unread:
+    """The text of a committed file in UTF-8, given its blob's contents. That of a binary one is empty."""
     if data is None:
         return Unread.MISSING
     if pointer := pointed_at(git.git_dir, data):

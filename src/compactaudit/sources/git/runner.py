@@ -2,7 +2,7 @@
 
 import shutil
 import subprocess
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
@@ -14,6 +14,9 @@ from compactaudit.errors import SourceError
 
 LARGEST_FILE = 4 << 20
 """Larger files are generated or are data. They are counted and not read."""
+
+READ_AT_ONCE = 32
+"""This many names fit in any pipe, so asking for them never waits on their answers."""
 
 _SETTINGS = (
     "core.fsmonitor=",
@@ -110,16 +113,25 @@ class Git:
         return [path.removeprefix("./") for path in output.getvalue().decode().split("\0")[:-1]]
 
     def read(self, name: bytes) -> bytes | None:
-        """An object's contents, or `None` if it cannot be read. One process serves every call."""
+        """An object's contents, or `None` if it cannot be read."""
+        return self.read_many([name])[0]
+
+    def read_many(self, names: Sequence[bytes]) -> list[bytes | None]:
+        """The contents of up to `READ_AT_ONCE` objects. One process serves every call."""
         if self._reader is None:
             self._reader = self._start(("cat-file", "--batch"), subprocess.PIPE)
             _drain(self._reader.stderr)
-        try:
-            self._reader.stdin.write(name + b"\n")
+        with suppress(BrokenPipeError):
+            self._reader.stdin.write(as_lines(names))
             self._reader.stdin.flush()
-        except BrokenPipeError:
-            self.close()
-            return None
+        contents = []
+        for _ in names:
+            contents.append(self._read_answer())
+            if self._reader is None and (rest := names[len(contents) :]):
+                return contents + self.read_many(rest)
+        return contents
+
+    def _read_answer(self) -> bytes | None:
         header = self._reader.stdout.readline().split()
         data: bytes = self._reader.stdout.read(int(header[2]) + 1) if len(header) == 3 else b""
         if not header or (len(header) == 3 and len(data) <= int(header[2])):

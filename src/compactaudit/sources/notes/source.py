@@ -3,21 +3,22 @@
 from collections.abc import Container, Sequence
 from datetime import datetime
 from functools import lru_cache
-from itertools import islice
+from itertools import groupby, islice
 
+from compactaudit.agents.sessions import INSTRUCTION_FILES
 from compactaudit.model import Evidence
 from compactaudit.names.matching import Name, Reach
 from compactaudit.sources.git.history import as_datetime
 from compactaudit.sources.interface import NOT_HELD, Finding
 from compactaudit.sources.notes.dating import Age, age_of
 from compactaudit.sources.notes.gathering import Note, is_evidence
+from compactaudit.sources.prose import MOST_TEXTS, Prose
 from compactaudit.sources.query import Query, Wanted
 from compactaudit.sources.scan import Scan
 from compactaudit.sources.seen import SeenFiles
 from compactaudit.text.haystack import Haystack
 from compactaudit.text.masking import clean
 
-_FEW_NOTES = 12
 _MOST_FOR_A_STATEMENT = 12
 
 
@@ -26,39 +27,55 @@ class NoteSource:
 
     def __init__(self, notes: Sequence[Note], files: SeenFiles, note_files: Container[str]) -> None:
         self._notes, self._files, self._note_files = notes, files, note_files
-        self._text = lru_cache(maxsize=256)(self._read)
-        self._likeliest = lru_cache(maxsize=1)(self._likeliest_at)
+        self._text = lru_cache(maxsize=MOST_TEXTS * 2)(self._read)
+        self._age = lru_cache(maxsize=None)(self._age_at)
+        self._prose = Prose(self._text)
 
     def look(self, queries: Sequence[Query]) -> dict[Query, Finding]:
         """What the notes held at each moment."""
         scan = Scan[int](query.wanted for query in queries)
         for number, note in enumerate(self._notes):
             scan.add(number, note.path.encode(errors="replace") + b"\n" + note.data)
-        findings = {query: self._find(query, scan.candidates(query.wanted)) for query in queries}
-        return {query: each if each.held else each.filled_from(self._shown(query)) for query, each in findings.items()}
+        findings = {}
+        for moment, group in groupby(queries, key=lambda query: query.moment):
+            asked = list(group)
+            self._age.cache_clear()
+            if not all(isinstance(query.wanted, Name) for query in asked):
+                self._prose.set_to(self._standing(moment.time))
+            for query in asked:
+                finding = self._find(query, self._candidates(query, scan.candidates(query.wanted)))
+                findings[query] = finding if finding.held else finding.filled_from(self._shown(query))
+        return findings
+
+    def _standing(self, time: datetime | None) -> list[int]:
+        """The notes that stood at a time, or may have. Of very many, the instruction files and those in use."""
+        standing = [n for n in range(len(self._notes)) if self._age(n, time)[0] in (Age.THERE, Age.UNKNOWN)]
+        if len(standing) <= MOST_TEXTS:
+            return standing
+        paths = ((number, self._notes[number].path) for number in standing)
+        return [number for number, path in paths if path.endswith(INSTRUCTION_FILES) or path in self._note_files]
+
+    def _candidates(self, query: Query, scanned: list[int]) -> list[int]:
+        if isinstance(query.wanted, Name):
+            return scanned
+        # Later notes must not crowd out the ones that decide the fate.
+        there = (number for number in scanned if self._age(number, query.moment.time)[0] is Age.THERE)
+        likeliest = [*islice(there, _MOST_FOR_A_STATEMENT), *scanned[:_MOST_FOR_A_STATEMENT]]
+        return list(dict.fromkeys(likeliest + self._prose.candidates(query.wanted)))
+
+    def _age_at(self, number: int, time: datetime | None) -> tuple[Age | None, datetime | None]:
+        return _age(self._notes[number], time)
 
     def _shown(self, query: Query) -> Finding:
         """What the transcript shows the notes to have held."""
         shown = self._files.find(query.wanted, query.moment.reloaded_by, Reach.NOTES, self._note_files.__contains__)
         return shown._replace(held=shown.held and shown.held._replace(source="notes"))
 
-    def _likeliest_at(self, moment: datetime | None) -> list[int]:
-        """A rule may be noted in quite other words, so these notes are read whatever the scan says."""
-        standing = [n for n, note in enumerate(self._notes) if _age(note, moment)[0] in (Age.THERE, Age.UNKNOWN)]
-        if len(standing) <= _FEW_NOTES:
-            return standing
-        return [n for n in standing if self._notes[n].path.endswith(("CLAUDE.md", "AGENTS.md"))][:_FEW_NOTES]
-
     def _find(self, query: Query, numbers: list[int]) -> Finding:
         finding, wanted = NOT_HELD, query.wanted
-        if not isinstance(wanted, Name):
-            # Later notes must not crowd out the ones that decide the fate.
-            there = (each for each in numbers if _age(self._notes[each], query.moment.time)[0] is Age.THERE)
-            likeliest = [*islice(there, _MOST_FOR_A_STATEMENT), *numbers[:_MOST_FOR_A_STATEMENT]]
-            numbers = list(dict.fromkeys(likeliest + self._likeliest(query.moment.time)))
         for number in numbers:
             note = self._notes[number]
-            age, time = _age(note, query.moment.time)
+            age, time = self._age(number, query.moment.time)
             is_news = (
                 age is Age.THERE
                 or (age is Age.LATER and not finding.later)

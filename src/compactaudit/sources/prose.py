@@ -1,0 +1,64 @@
+"""The prose that is put to the judge for every lost statement, since it may say the same in quite other words."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable
+from itertools import chain, islice
+from typing import Generic, TypeVar
+
+from compactaudit.statements.matching import Sentence
+from compactaudit.text.haystack import Haystack
+from compactaudit.text.terms import terms_of
+
+Key = TypeVar("Key", bound=Hashable)
+
+MOST_TEXTS = 200
+"""From one source at one moment. Without a limit, a session ten times as long would take a hundred times as long."""
+
+_ENDINGS = (".md", ".mdx", ".mdc", ".markdown", ".txt", ".text", ".rst", ".org", ".adoc", ".asciidoc")
+_BARE_NAMES = ("README", "TODO", "NOTES", "PLAN", "CHANGELOG", "CONTRIBUTING", "DESIGN", "ROADMAP")
+
+
+def is_prose(path: str) -> bool:
+    """Whether a file's name says that it is a document."""
+    return path.lower().endswith(_ENDINGS) or path.rpartition("/")[2].upper() in _BARE_NAMES
+
+
+class Prose(Generic[Key]):
+    """A changing set of texts. Each is read once while it stays in the set, and is one `Haystack` all that time."""
+
+    def __init__(self, read: Callable[[Key], Haystack | None]) -> None:
+        self._read = read
+        self.texts: dict[Key, Haystack] = {}
+        self._terms: dict[Key, set[str]] = {}
+        self._having: dict[str, set[int]] = {}
+        self._numbers: dict[Key, int] = {}
+        self._order: dict[int, tuple[int, Key]] = {}
+
+    def set_to(self, keys: Iterable[Key]) -> None:
+        """Make these the texts, the likeliest first."""
+        kept = list(islice(keys, MOST_TEXTS))
+        for key in self._terms.keys() - kept:
+            self.texts.pop(key, None)
+            for term in self._terms.pop(key):
+                self._having[term].remove(self._numbers[key])
+        for key in kept:
+            if key not in self._terms:
+                self._add(key)
+        self._order = {self._numbers[key]: (at, key) for at, key in enumerate(kept) if key in self.texts}
+
+    def _add(self, key: Key) -> None:
+        number = self._numbers.setdefault(key, len(self._numbers))
+        self._terms[key] = set()
+        if text := self._read(key):
+            self.texts[key] = text
+            self._terms[key] = set(terms_of(" ".join(set(text.text.split()))))
+        for term in self._terms[key]:
+            self._having.setdefault(term, set()).add(number)
+
+    def candidates(self, sentence: Sentence) -> list[Key]:
+        """The texts, less those that have too few of a statement's terms for the judge to accept them."""
+        terms = set(terms_of(sentence.text))
+        n_needed = len(terms) // 2
+        counts = Counter(chain.from_iterable(self._having.get(term, ()) for term in terms))
+        numbers = [number for number, count in counts.items() if count >= n_needed] if n_needed else self._order
+        return [key for _, key in sorted(map(self._order.__getitem__, numbers))]
