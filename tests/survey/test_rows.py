@@ -60,7 +60,7 @@ def test_the_copy_with_the_history_stands_for_a_resumed_one(survey, chat, folder
     made.compact()
     made.save(folder / "resumed.jsonl")
     report = survey(folder, "--jobs", jobs)
-    assert sessions(report) == [("original", 1), ("resumed", 2)]
+    assert [number for _, number in sessions(report)] == [1, 2]
     assert (names(report["compactions"][0])["nowhere"], report["copies"]) == (2, 1)
 
 

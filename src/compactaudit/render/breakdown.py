@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from compactaudit.model import Audit, Family, Fate, KeptBy, Kind, Label, Share, Tally
+from compactaudit.model import Audit, Family, Fate, KeptBy, Kind, Label, Share, Survival, Tally
 from compactaudit.render.losses import known_items
 from compactaudit.render.phrases import Wording, counted, joined, token_change
 
@@ -88,10 +88,10 @@ def sizes(audit: Audit) -> str:
     return text
 
 
-def labels(tally: Tally) -> str:
-    """What a person has made of the residue. Empty when there is nothing to label."""
+def labels(tally: Tally, wording: Wording) -> str:
+    """What a person has made of the residue. Empty when there is nothing to label, or nothing is known to be gone."""
     asked = tally.labelled().whole
-    if not asked:
+    if not asked or wording.absent != Survival.DROPPED:
         return ""
     items = f"{counted(asked, 'item')} not found in git or the notes"
     if tally.labelled(None).part == asked:

@@ -156,7 +156,8 @@ def remarks(audits: Sequence[Audit]) -> list[Fact]:
         found.append(Fact("Missing from the summary, brought back by the hook", f"{_by_sort(restored)}."))
     if cleared := sum(audit.size.cleared_results for audit in audits if audit.size):
         found.append(Fact("Cleared from the context earlier", f"{counted(cleared, 'tool result')}, not audited."))
-    if (tally := Tally.of(known_items(audits))).labelled(*Label).part:
+    tally = Tally.of(known_items(audit for audit in audits if not audit.compaction.is_live))
+    if tally.labelled(*Label).part:
         found.append(Fact("Gone for good, by your labels", f"{gone_for_good(tally)}."))
     return found
 

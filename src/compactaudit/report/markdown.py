@@ -43,7 +43,7 @@ def _blocks(audits: Sequence[Audit], show: Sequence[Fate]) -> Iterator[str]:
         for fate in show:
             yield from _listing(audit, fate)
         yield from _costs(audit)
-    if labels := breakdown.labels(tally):
+    if labels := breakdown.labels(tally, wording):
         yield from (f"## Gone for good: {outline.gone_for_good(tally)}", labels)
     yield "## Where it looked"
     yield "\n".join(

@@ -56,7 +56,7 @@ def _write_everything(page: Page, audits: Sequence[Audit], show: Sequence[Fate],
     write_listings(page, audits, show)
     for audit in audits:
         _write_costs(page, audit)
-    if labels := breakdown.labels(tally):
+    if labels := breakdown.labels(tally, wording):
         page.heading(f"Gone for good: {outline.gone_for_good(tally)}")
         page.write(labels, indent=2)
     write_sources(page, audits)
