@@ -123,7 +123,6 @@ class Activity:
         """The working folder at the record being read."""
         self.cwds: dict[str, int] = {}
         """Each working folder, with the first line that names it."""
-        self.branches: set[str] = set()
         self.started: datetime | None = None
         self.files: dict[str, list[FileEvent]] = {}
         self.instruction_files: set[str] = set()
@@ -132,10 +131,10 @@ class Activity:
         self.log: list[tuple[str, FileEvent] | GitStep] = []
         """Every event with its file, and every step of git's, in order."""
         self.entered: dict[str, None] = {}
-        """The folders that a command line changed to."""
+        """The folders that a command line changed to, or in which git failed."""
         self.git_folders: dict[str, int] = {}
         """Each folder in which git ran, with the first line that shows it."""
-        self.branch_lines: dict[str, int] = {}
+        self.branches: dict[str, int] = {}
         """Each branch that was checked out, with the first line that names it."""
         self.refs_made: dict[str, int] = {}
         """Each branch and tag that a command made, with the line."""
@@ -157,8 +156,7 @@ class Activity:
     def on_branch(self, line: int, branch: str) -> None:
         """Note the branch that a record names."""
         if branch:
-            self.branches.add(branch)
-            self.branch_lines.setdefault(branch, line)
+            self.branches.setdefault(branch, line)
 
     def add(
         self,

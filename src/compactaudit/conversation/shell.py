@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from compactaudit.conversation.activity import Action, Activity, GitStep
 from compactaudit.conversation.commands import Command, split_commands
 from compactaudit.conversation.exits import Ran, what_ran
-from compactaudit.conversation.git_commands import GitCall, git_words, ref_made
+from compactaudit.conversation.git_commands import GitCall, GitWords, git_words, ref_made
 from compactaudit.text.paths import absolute, is_scratch
 
 _OF_INTEREST = re.compile(r"\b(?:cat|cd|cp|git|grep|head|mv|pushd|rg|rm|sed|tail|tee) |[^2]> *[^&]")
@@ -33,6 +33,8 @@ def record_command(
         if ran is not Ran.NO:
             run.certain = ran is Ran.YES
             text = run.apply(each, text if each.piped else None, alone)
+        elif each.program == "git":
+            activity.entered[run.folder_of(git_words(each))] = None
 
 
 def record_matches(activity: Activity, line: int, timestamp: str | None, output: str, searched: str, cwd: str) -> None:
@@ -90,6 +92,13 @@ class _Run:
             self._view(program, operands)
         return text
 
+    def folder_of(self, git: GitWords) -> str:
+        """Where a git command runs."""
+        folder = self.cwd
+        for each in git.folders:
+            folder = absolute(each, folder)
+        return folder
+
     def _change_folder(self, operands: list[str]) -> None:
         """With no operand it is `cd -` or `popd`."""
         if operands:
@@ -139,9 +148,8 @@ class _Run:
                     self._add(path, Action.DELETE)
 
     def _git(self, command: Command) -> None:
-        git, folder = git_words(command), self.cwd
-        for each in git.folders:
-            folder = absolute(each, folder)
+        git = git_words(command)
+        folder = self.folder_of(git)
         if git.action not in _NEEDS_NO_REPOSITORY and _LITERAL_PATH.fullmatch(folder):
             self.activity.git_folders.setdefault(folder, self.line)
         if git.action in ("rm", "mv") and not git.has("--cached", "-n", "--dry-run"):

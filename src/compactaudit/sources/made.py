@@ -138,7 +138,7 @@ class MadeInGit:
         for spelling in wanted.spellings if isinstance(wanted, Name) else ():
             if (made := self.activity.refs_made.get(spelling, line)) < line:
                 return Evidence("transcript", clean(f"Made the branch or tag {spelling}"), line=made)
-            if (first := self.activity.branch_lines.get(spelling, line)) < line:
+            if (first := self.activity.branches.get(spelling, line)) < line:
                 return Evidence("transcript", clean(f"On branch {spelling}"), line=first)
         return None
 

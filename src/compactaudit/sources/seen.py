@@ -118,7 +118,7 @@ class SeenFiles:
         key = (wanted, version, reach, is_sure)
         if key not in self._excerpts:
             text = self.text(path, version, is_sure)
-            self._excerpts[key] = text and _excerpt_in(wanted, path, text, reach)
+            self._excerpts[key] = _excerpt_in(wanted, path, text, reach) if text else None
         return self._excerpts[key]
 
     def shows_written_after(self, wanted: Wanted, path: str, line: int) -> bool:

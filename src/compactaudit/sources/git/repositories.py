@@ -73,8 +73,6 @@ class Repositories:
         self._cached = False
         return work()
 
-    answer = with_rebuild
-
     def _file(self, git_dir: Path) -> Path | None:
         name = f"history-{FORMAT}-{blake2b(os.fsencode(git_dir), digest_size=8).hexdigest()}.sqlite"
         if self._cached:

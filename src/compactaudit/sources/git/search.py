@@ -94,7 +94,7 @@ class GitSearch:
     def _match(self, wanted: Wanted, doc: Doc, text: Haystack | None, reach: Reach) -> Hit | None:
         key = (wanted, text_key(doc), reach)
         if key not in self._hits:
-            self._hits[key] = text and _hit_in(wanted, text, doc.path, reach)
+            self._hits[key] = _hit_in(wanted, text, doc.path, reach) if text else None
         return self._hits[key]
 
     def _docs(self, numbers: list[int]) -> Iterator[Doc]:

@@ -44,7 +44,8 @@ class SessionHistory:
     def prose(self) -> Iterator[Doc]:
         """The prose that was committed by now: the session's own, the newest first, and then some of the rest."""
         shown = {made.hash[:7] for made in self._activity.commits if made.line < self._line}
-        own, others = [], {}
+        own: list[Doc] = []
+        others: dict[str, Doc] = {}
         for doc in reversed(self._during):
             if doc.commit in self._own_commits or doc.commit[:7] in shown:
                 own.append(doc)

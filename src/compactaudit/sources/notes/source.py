@@ -29,7 +29,7 @@ class NoteSource:
         self._notes, self._files, self._note_files = notes, files, note_files
         self._text = lru_cache(maxsize=MOST_TEXTS * 2)(self._read)
         self._age = lru_cache(maxsize=None)(self._age_at)
-        self._prose = Prose(self._text)
+        self._prose = Prose[int](self._text)
 
     def look(self, queries: Sequence[Query]) -> dict[Query, Finding]:
         """What the notes held at each moment."""
