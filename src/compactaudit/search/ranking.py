@@ -9,7 +9,7 @@ from compactaudit.search.index import Index, Stored
 from compactaudit.search.query import Query
 
 WEIGHTS = Features(
-    bm25=3.71, terms_found=1.81, passage=0.53, topic=1.77, answered=3.03, negates=0.82, gives_cause=1.21, puts_off=0.52
+    bm25=3.65, terms_found=1.87, passage=0.58, topic=1.78, answered=3.01, negates=0.83, gives_cause=1.21, puts_off=0.51
 )
 """Fitted by `python -m evaluation.search_fitting`."""
 N_CANDIDATES = 150

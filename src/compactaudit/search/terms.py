@@ -1,6 +1,7 @@
 """The terms that a text is found by: its stems, and each name of several words as a whole."""
 
 import re
+import string
 import unicodedata
 from functools import lru_cache
 
@@ -10,11 +11,15 @@ from compactaudit.text.words import name_parts
 _NAME = re.compile(r"[A-Za-z0-9]++(?:[_-]++[A-Za-z0-9]++)*+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _LONGEST_NAME = 100
+_SIGNS = string.punctuation.encode().translate(None, b"_-")
+_SIGNS_TO_SPACES = bytes.maketrans(_SIGNS, b" " * len(_SIGNS))
 
 
 def search_terms(text: str) -> str:
     """A text's terms in order, between single spaces."""
-    return " ".join(filter(None, map(_word_terms, text.split())))
+    # Without the signs around them, far fewer words are new to the cache.
+    words = text.encode().translate(_SIGNS_TO_SPACES).decode().split()
+    return " ".join(filter(None, map(_word_terms, words)))
 
 
 def whole_names(word: str) -> list[str]:
