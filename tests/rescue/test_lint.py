@@ -68,6 +68,10 @@ def test_naming_an_alternative(lint, text, named):
         ("Receipts: file:src/cart.py#L2, url:https://example.com", []),
         ("See [the cart](../my%20docs/a%20b.txt).", []),
         ("Receipts: user statement", []),
+        ("Receipts: #4821", []),
+        ("Receipts: ticket:ab12345, Zendesk case 1234567a", []),
+        ("Receipts: the talk in slack/ops/2026.thread", []),
+        ("Receipts: 0badc0de", [(2, "missing-commit")]),
         ("Receipts: commit:deadbeef", [(2, "missing-commit")]),
         ("See commit `0badc0de`.", [(2, "missing-commit")]),
         ("Evidence: src/gone.py", [(2, "missing-file")]),
@@ -106,6 +110,11 @@ def test_receipts_in_frontmatter_that_is_not_valid_yaml(lint, receipts):
 )
 def test_a_quote_must_be_on_its_line(lint, transcript, citation, code):
     assert lint(f"Rejected: Postgres\nWhy: {citation.format(id=SESSION)}\n") == ((1, [(2, code)]) if code else (0, []))
+
+
+@pytest.mark.parametrize("receipts", ["[OPS-4821]", "[4821]", "[ticket 4e21977, build:9f31c2a7]", "\n  - '#4821'"])
+def test_a_free_form_receipt_is_evidence(lint, receipts):
+    assert lint(f"---\nmetadata:\n  receipts: {receipts}\n---\nRejected: Postgres\n") == (0, [])
 
 
 def test_an_expired_transcript_is_no_failure(lint):

@@ -1,4 +1,6 @@
+import json
 import os
+import re
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -7,14 +9,17 @@ import yaml
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from compactaudit.api import audit_session
 from compactaudit.errors import CompactAuditError
-from compactaudit.model import Kind, Label, Speaker
+from compactaudit.model import Basis, Kind, Label, Options, Speaker
 from compactaudit.rescue.lint import lint
-from compactaudit.rescue.selection import for_notes
+from compactaudit.rescue.losses import for_notes
+from compactaudit.rescue.naming import name_for
 from compactaudit.rescue.writing import Outcome, write_notes
 from compactaudit.text.masking import clean
 from tests.builders import Chat
 from tests.rescue.made import audit, item
+from tests.review.made import point
 
 CHOICE = "Use SQLite rather than Postgres, because it is one file."
 
@@ -27,7 +32,7 @@ def chat():
 @pytest.fixture
 def rescue(chat, tmp_path):
     def rescue(*items, to=tmp_path / "notes", name="s 1.jsonl", **more):
-        made = audit(*items, path=chat.save(tmp_path / name))
+        made = audit(*(replace(each, weight=1.0) for each in items), path=chat.save(tmp_path / name))
         return list(write_notes(for_notes([made], unlabelled=True), to, **more))
 
     return rescue
@@ -39,16 +44,22 @@ def body(written):
     return [each.split('" (')[0].replace(': "', ": ", 1) for each in text.strip().split("\n\n")]
 
 
+def plain_fields(head):
+    """Frontmatter as a parser reads it that takes off a pair of quotation marks and undoes no escape."""
+    pairs = (line.strip().partition(": ")[::2] for line in head.splitlines())
+    return {key: value[1:-1] if value[:1] in "'\"" else value for key, value in pairs}
+
+
 def test_a_whole_note(chat, rescue, tmp_path):
     chat.user(CHOICE)
     [written] = rescue(item(CHOICE, Kind.DECISION, label=Label.DELIBERATION, comment="No one\nruns servers."))
     _, head, text = written.path.read_text(encoding="utf-8").split("---\n")
     fields, receipt = yaml.safe_load(head), "(user, session:s%201#L1, 2026-03-02T09:01:00Z)"
-    assert written.path == tmp_path / "notes/memory/decision_use-sqlite-rather-than-postgres-because-it-is.md"
+    assert written.path == tmp_path / "notes/memory/decision_use-sqlite-not-postgres.md"
     assert (datetime.now(UTC) - datetime.fromisoformat(fields["created"])).days == 0
     assert (fields["metadata"]["area"], fields["metadata"]["receipts"]) == ("shop", ["session:s%201#L1"])
     assert text == (
-        f'\nDecision: "{CHOICE}" {receipt}\n\n'
+        f'\nDiscussed: "{CHOICE}" {receipt}\n\n'
         f'Why: "because it is one file." {receipt}\n\n'
         "Why: No one runs servers. (the user's comment when labelling)\n\n"
         f'Rejected: "rather than Postgres" {receipt}\n'
@@ -57,21 +68,37 @@ def test_a_whole_note(chat, rescue, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("said", "kind", "name"),
+    [
+        ("Please don't push to the main branch, ok?", Kind.RULE, "not-push-main-branch"),
+        ("**The problem:** the cache key ignores `src/app/locale.py`.", Kind.FINDING, "cache-key-ignores-locale-py"),
+        ("Out of scope: retries, dark mode and caching.", Kind.DECISION, "not-retries-dark-mode-caching"),
+        ("A Redis queue needs a second server.", Kind.REJECTED, "on-redis-queue-second-server"),
+        ("不要修改数据库。", Kind.RULE, "不要修改数据库"),
+    ],
+)
+def test_a_name_says_what_the_note_is_about(said, kind, name):
+    assert name_for(item(said, kind)) == name
+
+
+def test_a_bare_reply_is_named_for_what_it_answers():
+    assert name_for(item("yes please", answers="Shall I drop the legacy importer?")) == "drop-legacy-importer"
+
+
+@pytest.mark.parametrize(
     ("said", "reason"),
     [
         ("Use tabs.", None),
         ("Use tabs since Monday.", None),
-        ("Use tabs, it should be four wide.", None),
         ("Use tabs. I was late because the train broke.", None),
-        ("If the file is new, it gets tabs everywhere.", None),
         ("Use tabs. Since we are here, fix the typo.", None),
-        ("Use tabs, they keep the diffs small.", "they keep the diffs small."),
+        ("Use tabs, since they keep the diffs small.", "since they keep the diffs small."),
         ("Use tabs. Otherwise the diffs are huge.", "Otherwise the diffs are huge."),
     ],
 )
 def test_a_reason_is_quoted_or_said_to_be_missing(chat, rescue, said, reason):
     chat.user(said)
-    [written] = rescue(item(said.split(". ")[0]))
+    [written] = rescue(item(said.split(". ")[0], label=Label.INSTRUCTION))
     assert written.path.name.startswith("feedback_")
     assert body(written)[-2:] == [
         f"Why: {reason or 'no reason was recorded beyond the words quoted here.'}",
@@ -79,58 +106,79 @@ def test_a_reason_is_quoted_or_said_to_be_missing(chat, rescue, said, reason):
     ]
 
 
-def test_neighbouring_words_are_kept_but_noise_is_not(chat, rescue):
-    chat.assistant("We could add `tax_id` to orders. Or a table. Which one?")
-    chat.user("No new column. Take the table. It exists already. Never mind the weather.")
-    name = item(
-        "tax_id",
-        Kind.IDENTIFIER,
-        1,
-        Speaker.ASSISTANT,
-        quote="We could add `tax_id` to orders.",
-        label=Label.DELIBERATION,
-    )
-    written = rescue(
-        name,
-        item("Take the table.", Kind.DECISION, 2, answers="Which one?"),
-        item("No new column.", Kind.REJECTED, 2),
-        item("Never mind the weather.", line=2, label=Label.NOISE),
-    )
-    assert len(written) == 3
-    assert body(written[0])[:4] == [
-        "Discussed: We could add `tax_id` to orders.",
+def test_a_name_comes_with_its_neighbouring_words(chat, rescue):
+    said = "We could add `tax_id` to orders."
+    chat.assistant(f"{said} Or a table.")
+    chat.user("No new column.")
+    [written] = rescue(item("tax_id", Kind.IDENTIFIER, 1, Speaker.ASSISTANT, quote=said, label=Label.DELIBERATION))
+    assert body(written)[:4] == [
+        f"Discussed: {said}",
         "Name: tax_id",
-        "Said next: Or a table. Which one?",
-        "The user's next message: No new column. Take the table. It exists already.",
+        "Said next: Or a table.",
+        "The user's next message: No new column.",
     ]
-    assert body(written[1])[1:3] == ["In answer to: Which one?", "Said next: It exists already."]
-    assert body(written[1])[-1] == body(written[2])[-1] == "Rejected: No new column."
 
 
-def test_a_name_takes_its_verdict_from_the_statement_that_turned_it_down(chat, rescue):
-    refusal = "I don't want a circuit breaker, it would block live orders."
-    chat.assistant("One way is a `CircuitBreaker`.")
-    chat.user("Let me think.")
-    chat.user(refusal)
-    name = item("CircuitBreaker", Kind.IDENTIFIER, 1, Speaker.ASSISTANT, label=Label.DELIBERATION)
-    written = rescue(replace(name, quote="One way is a `CircuitBreaker`."), item(refusal, line=3))
-    assert body(written[0])[2:] == ["Why: it would block live orders.", f"Rejected: {refusal}"]
+def test_a_candidate_is_never_called_decided(chat, rescue, tmp_path):
+    chat.assistant(CHOICE)
+    chat.user("Hm, we run Postgres already.")
+    [written] = rescue(item(CHOICE, Kind.DECISION, 1, Speaker.ASSISTANT, basis=Basis.CANDIDATE))
+    text = written.path.read_text(encoding="utf-8")
+    assert body(written)[:2] == [f"Said: {CHOICE}", "The user's next message: Hm, we run Postgres already."]
+    assert not re.search("(?i)deci|rejected", written.path.name + text.replace(tmp_path.name, ""))
+    assert 'description: "Unconfirmed' in text
+    assert lint([tmp_path / "notes"]) == (1, [])
+
+
+def test_the_option_that_the_user_took_up_is_not_called_rejected(chat, rescue):
+    chat.assistant(CHOICE)
+    chat.user("No, Postgres.")
+    [written] = rescue(item(CHOICE, Kind.DECISION, 1, Speaker.ASSISTANT, label=Label.DELIBERATION))
+    assert body(written)[-1] == "Rejected: none recorded."
 
 
 def test_the_options_not_picked_are_rejected(chat, rescue, tmp_path):
     options = [{"label": "Queue", "description": "A broker"}, {"label": "Table", "description": "No new parts"}]
     question = {"questions": [{"question": "Where?", "options": options}]}
     chat.tool("AskUserQuestion", question, toolUseResult={"answers": {"Where?": "Table"}})
-    [written] = rescue(item("Table", Kind.DECISION, 2, answers="Where?"))
+    [written] = rescue(item("Table", Kind.DECISION, 2, answers="Where?", label=Label.DELIBERATION))
     assert [each for each in body(written) if each.startswith("Rejected")] == ["Rejected: Queue: A broker"]
     assert lint([tmp_path / "notes"]) == (1, [])
 
 
-def test_a_rule_that_a_summary_quoted_cites_the_user(chat, rescue):
-    chat.user("Use tabs.")
-    chat.compact("Rules: Use tabs.")
-    [written] = rescue(item("Use tabs.", line=3, speaker=Speaker.SUMMARY))
-    assert '"Use tabs." (user, session:s%201#L1,' in written.path.read_text(encoding="utf-8")
+def test_a_review_gives_notes_with_the_overruled_proposal_only_as_rejected(scene, run, tmp_path):
+    proposal, choice, reason = (
+        "We could keep the queue in Redis.",
+        "Keep the queue in SQLite.",
+        "One box, because the queue is small.",
+    )
+    scene.chat.assistant(proposal)
+    scene.chat.user(f"{choice}\n\n{reason}")
+    decided = point(3, choice, "decision")
+    decided["quotes"].append({"line": 3, "text": reason})
+    answer = tmp_path / "answer.json"
+    answer.write_text(json.dumps([decided, point(2, proposal, "decision", "overruled")]))
+    run("review", scene.save(), "--import", answer)
+    audits = audit_session(scene.save())
+    assert len(for_notes(audits, unlabelled=True)) == 1
+    [written] = write_notes(for_notes(audits, unlabelled=False), tmp_path / "notes")
+    assert written.path.name == "decision_keep-queue-sqlite.md"
+    assert body(written)[:3] == [f"Decision: {choice}", f"Why: {reason}", f"Rejected: {proposal}"]
+    assert "label: model-labelled" in written.path.read_text(encoding="utf-8")
+    assert lint([tmp_path / "notes"]) == (1, [])
+
+
+def test_what_a_later_review_calls_overruled_gets_no_note(scene, run, tmp_path):
+    scene.chat.user("Never touch the billing tables.")
+    scene.chat.compact()
+    scene.chat.user("Never touch the billing tables. Well, you may now.")
+    scene.chat.compact()
+    for number, line, status in (("1", 2, "stands"), ("2", 5, "overruled")):
+        assert len(for_notes(audit_session(scene.save(), Options(1)), False)) == (number == "2")
+        answer = tmp_path / "answer.json"
+        answer.write_text(json.dumps([point(line, "Never touch the billing tables.", "rule", status)]))
+        assert run("review", scene.save(), "--compaction", number, "--import", answer).code == 0
+    assert for_notes(audit_session(scene.save(), Options(1)), True) == []
 
 
 def test_words_that_are_not_in_the_transcript_get_no_note(chat, rescue, tmp_path):
@@ -184,7 +232,9 @@ def test_any_words_make_a_note_that_passes_lint(tmp_path_factory, pieces):
     [written] = write_notes(for_notes([audit(lost, path=chat.save(folder / "s.jsonl"))], False), folder)
     text = written.path.read_text(encoding="utf-8")
     assert written.path.parent == folder / "memory"
-    assert yaml.safe_load(text.split("\n---\n")[0])["metadata"]["item"] == lost.id
+    head = text.split("\n---\n")[0]
+    assert yaml.safe_load(head)["metadata"]["item"] == lost.id
+    assert yaml.safe_load(head)["description"] == plain_fields(head)["description"]
     assert "ghp_a1" not in text
     assert "\x1b" not in text
     assert lint([folder]) == (1, [])

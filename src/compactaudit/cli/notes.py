@@ -5,7 +5,8 @@ from pathlib import Path
 
 from compactaudit.cli.terminal import emit, say, warn
 from compactaudit.model import Audit
-from compactaudit.rescue.selection import for_notes
+from compactaudit.render.phrases import counted
+from compactaudit.rescue.losses import for_notes
 from compactaudit.text.masking import clean
 from compactaudit.text.plain import one_line
 
@@ -23,10 +24,15 @@ def write_to(audits: list[Audit], folder: Path, unlabelled: bool, dry_run: bool)
         elif outcome is Outcome.UNQUOTABLE:
             warn([f"No note for '{one_line(loss.item.text, 60)}': its words are not on its transcript lines."])
     if lost:
-        there = f", {n} already there" if (n := outcomes[Outcome.ALREADY_THERE]) else ""
+        there = f", {n:,} already there" if (n := outcomes[Outcome.ALREADY_THERE]) else ""
         ending = "Nothing was written." if dry_run else "Nothing was committed."
-        say(f"{outcomes[Outcome.NEW]} new note(s){there}. {ending}")
+        say(f"{counted(outcomes[Outcome.NEW], 'new note')}{there}. {ending}")
+    elif all(audit.reviewed for audit in audits):
+        say("Nothing to write: the review has no standing point that the summary, git and the notes all lack.")
     else:
-        say("Nothing to write: no item is labelled deliberation or instruction. Run `compactaudit label`.")
+        say(
+            "Nothing to write: no item is labelled deliberation or instruction. "
+            "Run `compactaudit label` or `compactaudit review`."
+        )
     if n_more := len(for_notes(audits, unlabelled=True)) - len(lost):
-        say(f"{n_more} lost statement(s) have no label. Add --unlabelled to write those too.")
+        say(f"--unlabelled would also write {counted(n_more, 'lost statement')} that nobody has confirmed.")

@@ -2,16 +2,19 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from datetime import timedelta
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from compactaudit.agents.sessions import blocks_by_line, find_session
+from compactaudit.agents.sessions import blocks_by_line, exists, find_session, session_id
 from compactaudit.conversation.types import Block
 from compactaudit.errors import SourceError, TranscriptError
-from compactaudit.rescue.quotes import Quote, holds, words_of
+from compactaudit.rescue.quotes import Quote, words_of
+from compactaudit.review.wording import Quotable
+from compactaudit.search.archive import archived_lines
 from compactaudit.sources.git.runner import Git
 from compactaudit.sources.notes.places import wiki_home
 from compactaudit.system.checkouts import Checkout, find_checkout
@@ -90,30 +93,37 @@ def _reaches(path: Path, line: int) -> bool:
         return any(number >= line for number, _ in enumerate(file, 1))
 
 
-def locate_transcript(session: str, hint: str | None) -> Path | None:
-    """A session's file: where the note says that it is, else among Claude Code's own."""
+def read_cited(session: str, hint: str | None, lines: Collection[int | None]) -> "CitedLines | None":
+    """Some lines of a session, from where the note says that it is, else from the agent's folders or the archive."""
     hinted = Path(os.path.expanduser(hint or ""))
-    if hinted.stem == session and os.path.isfile(hinted):
-        return hinted
-    try:
-        path = find_session(session)
-    except (TranscriptError, ValueError, RuntimeError, OSError):
-        return None
-    return path if path.is_file() else None
+    with suppress(TranscriptError, ValueError, RuntimeError, OSError):
+        path = hinted if hint and exists(hinted) and session_id(hinted) == session else find_session(session)
+        return CitedLines(blocks_by_line(path), lines, is_archive=False)
+    archived = archived_lines(session)
+    return None if archived is None else CitedLines(archived, lines, is_archive=True)
 
 
 class CitedLines:
-    """The lines of one transcript that notes cite, read in one pass."""
+    """The lines of one transcript that notes cite, read in one pass. The line `None` stands for all of them."""
 
-    def __init__(self, path: Path, lines: Iterable[int | None]) -> None:
-        wanted = set(lines)
-        self._blocks: dict[int, list[tuple[Block, str]]] = {}
-        for line, blocks in blocks_by_line(path):
+    def __init__(
+        self, records: Iterable[tuple[int, list[Block]]], wanted: Collection[int | None], is_archive: bool
+    ) -> None:
+        self._is_archive = is_archive
+        self._blocks: dict[int, list[tuple[Block, Quotable]]] = {}
+        for line, blocks in records:
             if line in wanted or None in wanted:
-                self._blocks.setdefault(line, []).extend((block, words_of(block)) for block in blocks)
+                self._blocks.setdefault(line, []).extend((block, Quotable(words_of(block))) for block in blocks)
 
     def check(self, quote: Quote, time: str | None = None) -> Fault | None:
         """Whether the line exists, has the words, and has them from that speaker at that time."""
+        fault = self._fault(quote, time)
+        if fault and self._is_archive:
+            # The archive holds only part of each line, so it can confirm a quote and never disprove one.
+            return Fault(CANNOT_CHECK, f"Session {quote.session} has expired, and its archive cannot confirm this.")
+        return fault
+
+    def _fault(self, quote: Quote, time: str | None) -> Fault | None:
         where = (
             f"line {quote.line} of session {quote.session}" if quote.line else f"any line of session {quote.session}"
         )
@@ -123,7 +133,7 @@ class CitedLines:
             return None
         cited = self._blocks[quote.line] if quote.line else [each for line in self._blocks.values() for each in line]
         masked = clean(quote.text)
-        blocks = [block for block, text in cited if holds(text, quote.text) or holds(text, masked)]
+        blocks = [block for block, text in cited if text.holds(quote.text) or text.holds(masked)]
         if not blocks:
             return Fault("wrong-quote", f'The quote "{one_line(masked, 60)}" is not on {where}.')
         if quote.speaker and all(block.speaker is not quote.speaker for block in blocks):

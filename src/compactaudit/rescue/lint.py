@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from compactaudit.errors import CompactAuditError, TranscriptError
-from compactaudit.rescue.evidence import CANNOT_CHECK, CitedLines, Fault, Project, locate_transcript
+from compactaudit.errors import CompactAuditError
+from compactaudit.rescue.evidence import CANNOT_CHECK, Fault, Project, read_cited
 from compactaudit.rescue.quotes import Quote
 from compactaudit.rescue.reading import Citation, Entry, Reading, is_note, markdown_files, parse_note
 from compactaudit.text.masking import clean
@@ -75,22 +74,16 @@ class _Transcripts:
     """Every transcript that the notes cite, each found and read once."""
 
     def __init__(self, readings: Sequence[Reading]) -> None:
-        self._paths: dict[tuple[str, str | None], Path | None] = {}
-        wanted: defaultdict[Path, set[int | None]] = defaultdict(set)
+        wanted: defaultdict[tuple[str, str | None], set[int | None]] = defaultdict(set)
         for reading in readings:
             for quote in _quoting(reading):
-                key = quote.session, reading.transcript
-                if key not in self._paths:
-                    self._paths[key] = locate_transcript(*key)
-                if path := self._paths[key]:
-                    wanted[path].update([quote.line] if quote.line is not None or quote.text else [])
-        self._lines: dict[Path | None, CitedLines] = {}
-        for path, lines in wanted.items():
-            with suppress(TranscriptError):
-                self._lines[path] = CitedLines(path, lines)
+                lines = wanted[quote.session, reading.transcript]
+                if quote.line is not None or quote.text:
+                    lines.add(quote.line)
+        self._lines = {(session, hint): read_cited(session, hint, lines) for (session, hint), lines in wanted.items()}
 
     def check(self, quote: Quote, time: str | None, reading: Reading) -> Fault | None:
-        if lines := self._lines.get(self._paths[quote.session, reading.transcript]):
+        if lines := self._lines[quote.session, reading.transcript]:
             return lines.check(quote, time)
         return Fault(CANNOT_CHECK, f"Session {quote.session} has expired or is elsewhere, so lint cannot check it.")
 

@@ -1,7 +1,6 @@
 """A quote with its receipt: how a note writes one, how lint reads it back, and when a text holds it."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
@@ -22,8 +21,6 @@ _RECEIPT = re.compile(
     rf"""["”] \((?:(?P<speaker>[a-z]+), )?{SESSION_RECEIPT.pattern}(?:, (?P<time>\d{{4}}-[\w:.+-]+))?[^()]{{0,80}}\)"""
 )
 _OPENING = re.compile('["“](?:(`+) (?:(?!\\1).)*+(?<= )\\1(?=["”] \\())?')
-_CUT = re.compile(r"…|\[\.\.\.\]")
-_NOT_WORDING = str.maketrans("‘’“”", "''\"\"", "`*")
 
 
 class Quote(NamedTuple):
@@ -82,22 +79,3 @@ def words_of(block: Block) -> str:
     """All that can be quoted from a block, masked."""
     path = block.call.path if block.call else None
     return clean("\n".join(filter(None, [block.question, block.text, path])))
-
-
-def wording(text: str) -> str:
-    """A text as quotes are compared: emphasis, code marks, spacing and the shape of quotation marks do not count."""
-    return " ".join(unicodedata.normalize("NFC", text).translate(_NOT_WORDING).split())
-
-
-def holds(text: str, quote: str) -> bool:
-    """Whether a masked text has a quote's words, whole and in order. Only `…` may stand for words left out."""
-    text, parts = wording(text), _CUT.split(wording(quote))
-    position = 0
-    for number, part in enumerate(parts):
-        # A cut may fall inside a word. The quote's own ends may not.
-        start = r"(?<![A-Za-z0-9])" if number == 0 and part[:1].isalnum() else ""
-        end = r"(?![A-Za-z0-9])" if number == len(parts) - 1 and part[-1:].isalnum() else ""
-        if not (found := re.compile(start + re.escape(part.strip()) + end).search(text, position)):
-            return False
-        position = found.end()
-    return True

@@ -14,6 +14,7 @@ from urllib.parse import unquote
 import yaml
 
 from compactaudit.rescue.quotes import COMMENT_MARK, SESSION_RECEIPT, Quote, cited, find_quotes
+from compactaudit.text.markdown import blanked, code_spans, frontmatter
 
 _LARGEST_NOTE = 2 << 20
 _LONGEST_LINE = 8000
@@ -21,7 +22,6 @@ _SKIPPED_FOLDERS = frozenset({".git", ".state", ".specstory", ".venv", "node_mod
 _LISTING = re.compile(r"(?:memory|readme|index(?:-.*)?|(?:.*[-_])?template)\.md", re.I)
 _DECISION_PLACE = re.compile(r"(?:^|/)(?:(?:adrs?|decisions)/(?:memory/)?|(?:decisions?|adr)(?=[-_.\d]))[^/]*$", re.I)
 _FIELD = re.compile(r"\s*(?P<key>[\w-]+):\s*(?P<value>.*)")
-_FENCE = re.compile(r"\s*(`{3,}|~{3,})[^`]*$")
 _LEAD = r"^[\s>*_-]*(?:{})[*_]*:[*_ ]*"
 _DECISION_LINE = re.compile(
     _LEAD.format("decision|decided|rejected") + r"|^#+ (?:decision\b|adr\b)|^(?:we|I) (?:decided (?:to|on)|chose)\b",
@@ -43,7 +43,7 @@ _CITATION = re.compile(
     rf"""(?P<url>https?://\S+|\burl:\S+) | \b(?-x:{SESSION_RECEIPT.pattern})
       | \bcommit(?::[ ]?|[ ]`?(?=[a-f]*\d))(?P<commit>[0-9a-fA-F]{{7,64}})\b
       | \bfile:(?!//)(?P<file>`[^`]+`|{_PATH}) | \]\((?!\w+:|[\#/])(?P<link>[^\s)]+)\)
-      | (?P<label>\b(?:run|query|tx|job|pr|issue):[\w\#]\S*|(?i:\b(?:pr|issue)[ ]?\#\d+))
+      | (?P<label>\b(?:run|query|tx|job|pr|issue|ticket):[\w\#]\S*|(?i:\b(?:pr|issue|ticket)[ ]?\#?\d+))
       | (?<![\w-])(?P<hash>(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{{7,40}})(?![\w-])
       | (?<![\w./~-])(?P<path>[\w.~-]*(?:/[\w.-]+)*\w\.[A-Za-z]\w{{0,9}}(?:(?:\#L|:)\d+)?)""",
     re.VERBOSE,
@@ -103,14 +103,17 @@ def read_note(path: Path) -> str:
 
 def parse_note(path: Path) -> Reading:
     """Read a file. A note that is retired, or is no decision and lists no receipts, has no entries."""
-    lines = [(number, line[:_LONGEST_LINE]) for number, line in enumerate(read_note(path).split("\n"), 1)]
-    rules = [number for number, line in lines if line.rstrip() == "---"]
-    n_head = rules[1] if rules[1:] and rules[0] == 1 else 0
+    text = read_note(path)
+    head = text[: frontmatter(text).end]
+    rest = text[len(head) :]
+    text = head + blanked(rest, code_spans(rest))
+    lines = [(number, line[:_LONGEST_LINE]) for number, line in enumerate(text.split("\n"), 1)]
+    n_head = len(head.rstrip().split("\n")) if head else 0
     fields, receipts = _frontmatter(lines[:n_head])
     values = {key: value for key, (_, value) in fields.items()}
     if values.get("status", "").lower().startswith(("retired", "superseded", "deprecated")):
         return Reading([], None, None)
-    body = list(_outside_fences(lines[n_head:]))
+    body = [(number, line) for number, line in lines[n_head:] if line.strip()]
     if "type" in values and values["type"] != "project":
         is_decision = values["type"].lower() in ("decision", "adr")
     else:
@@ -142,10 +145,16 @@ def _frontmatter(lines: list[tuple[int, str]]) -> tuple[dict[str, tuple[int, str
             in_receipts = field["key"] in ("receipts", "evidence")
         listed = field["value"].strip() if field else line.strip().removeprefix("- ")
         for each in (listed[1:-1].split(",") if listed.startswith("[") else [listed]) if in_receipts else ():
-            receipt = re.sub("^(file|commit): +", r"\1:", _scalar(each))
-            spaced = receipt.startswith("file:") and "`" not in receipt
-            receipts += _citations(number, f"Receipts: file:`{receipt[5:]}`" if spaced else f"Receipts: {receipt}")
+            receipts += _listed_receipt(number, _scalar(each))
     return fields, receipts
+
+
+def _listed_receipt(number: int, receipt: str) -> list[Citation]:
+    """One entry of the frontmatter's receipts. A file's name may have spaces there."""
+    kind, _, target = (part.strip() for part in receipt.partition(":"))
+    if kind == "file" and "`" not in target:
+        target = f"`{target}`"
+    return _citations(number, f"Receipts: {kind}:{target}" if kind in ("file", "commit") else f"Receipts: {receipt}")
 
 
 def _scalar(value: str) -> str:
@@ -154,15 +163,6 @@ def _scalar(value: str) -> str:
         with suppress(yaml.YAMLError, ValueError):
             return str(yaml.safe_load(value))
     return value
-
-
-def _outside_fences(lines: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    opened = ""
-    for number, line in lines:
-        if (fence := _FENCE.match(line)) and fence[1].startswith(opened):
-            opened = "" if opened else fence[1]
-        elif not opened and line.strip():
-            yield number, line
 
 
 def _sections(body: list[tuple[int, str]]) -> list[tuple[int, list[tuple[int, str]]]]:
@@ -194,13 +194,15 @@ def _citations(number: int, line: str) -> list[Citation]:
     for *_, place in reversed(quotes):
         line = line[: place.start] + line[place.stop :]
     lead = _EVIDENCE_LINE.match(line)
+    # A ticket or a build can look like a hash or a path, so a bare one is a claim only as a whole entry of a list.
+    entries = {each.strip(" `.") for each in re.split("[,;]", line[lead.end() :])} if lead else set()
     for match in _CITATION.finditer(line):
         if match["session"]:
             found.append(Citation(number, "session", quote=cited(match)))
         elif commit := match["commit"] or match["hash"]:
-            found.append(Citation(number, "commit", commit.lower(), bool(match["commit"] or lead)))
+            found.append(Citation(number, "commit", commit.lower(), bool(match["commit"]) or commit in entries))
         elif path := match["file"] or match["path"] or unquote(match["link"] or ""):
-            firm = not match["path"] or bool(lead and "/" in path)
+            firm = not match["path"] or ("/" in path and path in entries)
             found.append(Citation(number, "file", path.strip("`"), firm))
         else:
             found.append(Citation(number, "other"))

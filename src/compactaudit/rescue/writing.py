@@ -6,16 +6,16 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from enum import Enum, auto
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
 from compactaudit.errors import CompactAuditError
+from compactaudit.rescue.exchange import Exchanges
+from compactaudit.rescue.losses import Loss
 from compactaudit.rescue.notes import Note, compose
 from compactaudit.rescue.quotes import Quote, stamp
 from compactaudit.rescue.reading import markdown_files, read_note
-from compactaudit.rescue.selection import Loss
-from compactaudit.rescue.testimony import Witness
 
 _ITEM = re.compile(r"^ +item: ['\"]?(\w+)", re.MULTILINE)
 
@@ -46,19 +46,17 @@ def write_notes(lost: Sequence[Loss], folder: Path, *, dry_run: bool = False) ->
         raise CompactAuditError(f"{blocked} is not a folder. Pass a folder to --to.")
     if not lost:
         return
-    witness, now = Witness(lost[0].audit.session, lost), datetime.now(UTC)
+    exchanges, now = Exchanges(lost[0].audit.session, lost), datetime.now(UTC)
     existing = _rescued(folder)
     taken = {path.name.casefold() for path in memory.glob("*")}
     for loss in lost:
-        testimony = witness.testify(loss)
-        if not testimony:
+        exchange = exchanges.around(loss)
+        if not exchange:
             yield Written(loss, Outcome.UNQUOTABLE)
-        elif path := next(
-            (path for path, text in existing.get(loss.item.id, ()) if _cites(text, testimony.said)), None
-        ):
+        elif path := next((path for path, text in existing.get(loss.item.id, ()) if _cites(text, exchange.said)), None):
             yield Written(loss, Outcome.ALREADY_THERE, path)
         else:
-            yield Written(loss, Outcome.NEW, _place(compose(loss, testimony, now), memory, taken, dry_run))
+            yield Written(loss, Outcome.NEW, _place(compose(loss, exchange, now), memory, taken, dry_run))
 
 
 def _rescued(folder: Path) -> dict[str, list[tuple[Path, str]]]:
@@ -76,7 +74,7 @@ def _cites(text: str, said: Quote) -> bool:
 
 
 def _place(note: Note, memory: Path, taken: set[str], dry_run: bool) -> Path:
-    names = (f"{note.stem}{f'-{n}' * (n > 1)}.md" for n in count(1))
+    names = chain([f"{note.stem}.md"], (f"{note.stem}-{n}.md" for n in count(2)))
     while True:
         path = memory / next(name for name in names if name.casefold() not in taken)
         taken.add(path.name.casefold())
