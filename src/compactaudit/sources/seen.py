@@ -59,15 +59,14 @@ class SeenFiles:
     def sightings(self, wanted: Wanted, line: int) -> Iterator[tuple[str, list[int]]]:
         """The files that may have held it by a line, each with the lines that suggest so."""
         seen: dict[str, list[int]] = {}
-        for path, at in self._scan.candidates(wanted):
-            if at <= line:
-                seen.setdefault(path, []).append(at)
-        waiting = [path for path in seen if path in self.replayed.copied_to]
-        for path in waiting:
-            for copy in self.replayed.copied_to.get(path, ()):
-                if copy not in seen:
-                    seen[copy] = seen[path]
-                    waiting.append(copy)
+        waiting = [sighting for sighting in self._scan.candidates(wanted) if sighting[1] <= line]
+        followed = set()
+        for path, at in waiting:
+            seen.setdefault(path, []).append(at)
+            for copy in self.replayed.copies_of(path, at) if path in self.replayed.copies else ():
+                if copy.line <= line and copy not in followed:
+                    followed.add(copy)
+                    waiting.append((copy.destination, copy.line))
         return islice(seen.items(), None if isinstance(wanted, Name) else _MOST_FILES_FOR_A_STATEMENT)
 
     def find(self, wanted: Wanted, line: int, reach: Reach, among: Callable[[str], bool]) -> Finding:

@@ -1,8 +1,10 @@
 """Replays a session's file events and git steps, giving each file's versions and what each commit or stash took."""
 
-from collections.abc import Iterable, Set
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, field
 from math import inf
+from typing import NamedTuple
 
 from compactaudit.conversation.activity import Action, Activity, FileEvent, GitStep, MadeCommit, Operation, Status
 from compactaudit.sources.git.tracking import Tracking
@@ -34,6 +36,15 @@ class Snapshot:
     """The line from which it is not known whether there is such a stash."""
 
 
+class Copy(NamedTuple):
+    """A file being moved or copied."""
+
+    line: int
+    destination: str
+    since: int
+    """The line at which the file had last been replaced whole."""
+
+
 @dataclass
 class Replayed:
     """All that the replay shows."""
@@ -41,7 +52,16 @@ class Replayed:
     versions: dict[str, list[Version]] = field(default_factory=dict)
     commits: dict[MadeCommit, Snapshot] = field(default_factory=dict)
     stashes: list[Snapshot] = field(default_factory=list)
-    copied_to: dict[str, dict[str, None]] = field(default_factory=dict)
+    copies: dict[str, list[Copy]] = field(default_factory=dict)
+    """Those made of each file, in order."""
+
+    def copies_of(self, path: str, line: int) -> Iterator[Copy]:
+        """The copies that may have taken along what a file had at a line."""
+        copies = self.copies.get(path, [])
+        position = bisect_left(copies, line, key=lambda copy: copy.line)
+        while position < len(copies) and copies[position].since <= line:
+            yield copies[position]
+            position += 1
 
 
 @dataclass
@@ -70,12 +90,16 @@ class _Replay:
         self.result = Replayed()
         self._activity, self._tracking = activity, tracking
         self._trees: dict[str | None, _Tree] = {}
+        self._replaced_at: dict[str, int] = {}
         self._changed: dict[str, FileEvent] = {}
         """Changes since the last step. Git is asked about a file only if a step follows."""
 
     def add_event(self, path: str, event: FileEvent) -> None:
         if event.origin:
-            self.result.copied_to.setdefault(event.origin, {})[path] = None
+            copy = Copy(event.line, path, self._replaced_at.get(event.origin, 0))
+            self.result.copies.setdefault(event.origin, []).append(copy)
+        if event.certain and event.action in (Action.WRITE, Action.COPY):
+            self._replaced_at[path] = event.line
         self._append(path, event, self._latest(event.origin) if event.origin else None)
         if event.is_change:
             self._changed[path] = event
