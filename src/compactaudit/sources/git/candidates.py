@@ -8,7 +8,7 @@ from typing import NamedTuple
 from compactaudit.model import Kind
 from compactaudit.names.matching import NUMBERED, Name
 from compactaudit.sources.git.index import rank
-from compactaudit.sources.git.keys import keys_of, marked_key
+from compactaudit.sources.git.keys import keys_of, marked_key, quoted_key
 from compactaudit.sources.query import TOO_COMMON_A_PAIR, Wanted, pairs_needed, statement_pairs
 from compactaudit.text.paths import parts_of
 from compactaudit.text.words import name_parts
@@ -39,9 +39,11 @@ def plan_for(wanted: Wanted) -> Plan:
     sets = [keys_of(text) for text in dict.fromkeys(anywhere)]
     if wanted.kind is Kind.REFERENCE and NUMBERED.fullmatch(wanted.text):
         sets.append(marked_key("#" + wanted.core))
+    near_sets = [keys_of(text) for text in dict.fromkeys(near)]
     if wanted.kind is Kind.FLAG and not anywhere:
         sets += map(marked_key, wanted.spellings)
-    near_sets = [keys_of(text) for text in dict.fromkeys(near)]
+        if wanted.text.startswith("--") and (quoted := quoted_key(wanted.text[2:])):
+            near_sets = [quoted]
     return Plan([], sets + near_sets) if wanted.is_plain and " " not in wanted.text else Plan(sets, near_sets)
 
 

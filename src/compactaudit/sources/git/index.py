@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-FORMAT = 5
+FORMAT = 6
 """Part of the file's name. It goes up when the tables or the keys change."""
 
 _SCHEMA = """

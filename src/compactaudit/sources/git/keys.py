@@ -18,6 +18,7 @@ _ASCII = bytes(range(128))
 _HASH_PREFIX = re.compile(rb" ([0-9a-f]{7})[0-9a-f]")
 _ISSUE_NUMBER = re.compile(rb"#\d+")
 _FLAG = re.compile(rb"--[A-Za-z]+")
+_QUOTED_WORD = re.compile(rb"""["'`]([A-Za-z]+)(?=["'`])""")
 _AFTER_AN_ESCAPE = re.compile(rb"\\[nt](\w{3,})")
 _PAIR_FACTOR = 0x9E3779B1
 _MASK = 0xFFFFFFFF
@@ -42,6 +43,15 @@ def marked_key(text: str) -> frozenset[int]:
     return frozenset(map(crc32, _marked(text.encode())))
 
 
+def quoted_key(word: str) -> frozenset[int]:
+    """The key of a word that stands alone in quotes, as a flag's name does where it is defined."""
+    return frozenset(map(crc32, _quoted(f'"{word}"'.encode())))
+
+
+def _quoted(text: bytes) -> list[bytes]:
+    return [b'"' + word.lower() for word in set(_QUOTED_WORD.findall(text))]
+
+
 def _marked(text: bytes) -> list[bytes]:
     return _ISSUE_NUMBER.findall(text) + _FLAG.findall(text)
 
@@ -57,6 +67,7 @@ def postings(numbers: Sequence[int], texts: Sequence[bytes]) -> "NDArray[np.uint
         words += spaced.split()
         words += _HASH_PREFIX.findall(spaced)
         words += _marked(text)
+        words += sorted(_quoted(text))
         words += _spaced(b" ".join(_AFTER_AN_ESCAPE.findall(text))).split()
         n_words.append(len(words) - before)
         others.append(b"" if text.isascii() else text.translate(None, _ASCII))
