@@ -17,7 +17,9 @@ from compactaudit.text.words import FUNCTION_WORDS, word_set
 
 _QUESTION_OF_KIND = {
     Kind.RULE: "constraint",
+    Kind.FACT: "constraint",
     Kind.DECISION: "decision",
+    Kind.FINDING: "decision",
     Kind.REJECTED: "decision",
     Kind.ERROR: "error",
     Kind.OPEN: "open_work",
@@ -68,7 +70,7 @@ def _scores(row: Row, statements: Sequence[Statement]) -> Scores:
         answers["error"] = _CERTAIN
     for statement in statements:
         if question := _QUESTION_OF_KIND.get(statement.kind):
-            # Whatever the detector finds passes the published threshold of 0.5, unless it was reversed later.
+            # Whatever the finder gives passes the published threshold of 0.5, unless it was reversed later.
             score = statement.weight / 2 if statement.superseded_by else 0.5 + statement.weight / 2
             answers[question] = max(answers[question], score)
     errors = tuple(statement.text for statement in statements if statement.kind is Kind.ERROR)
