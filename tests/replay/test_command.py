@@ -9,7 +9,7 @@ RULE = "Never edit anything under db/migrations, and keep `legacy_total` as it i
 def transcript(scene):
     scene.repo.commit({"cart.py": "held_in_git = 1\n"})
     scene.chat.user(RULE)
-    scene.chat.assistant("Here are `held_in_git`, `idle_name` and `summed_up`.")
+    scene.chat.assistant("Let me read `held_in_git`, `idle_name` and `summed_up`.")
     scene.chat.read("cart.py", "held_in_git = 1\n" * 50)
     scene.chat.compact("We talked about `summed_up`.")
     return scene.save()

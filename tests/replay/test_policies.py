@@ -91,7 +91,7 @@ def test_only_output_that_a_rerun_would_print_becomes_a_stub(chat, pruned, comma
 
 def test_the_threshold_and_the_goal_change_what_stays(chat, pruned):
     chat.user(RULE)
-    chat.assistant("The walrus exporter lives beside the invoices.")
+    chat.assistant("Let me read the walrus exporter.")
     assert actions(pruned(Policy.FIVE_QUESTION, pin_newest=0)) == "keep drop"
     assert actions(pruned(Policy.FIVE_QUESTION, pin_newest=0, goal="the walrus exporter")) == "keep keep"
     assert pruned(Policy.FIVE_QUESTION, pin_newest=0, threshold=0).characters.fraction == 1

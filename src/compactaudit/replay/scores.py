@@ -10,7 +10,7 @@ from compactaudit.conversation import types
 from compactaudit.conversation.commands import Command, split_commands
 from compactaudit.conversation.effects import changed_by, plain_and_flags
 from compactaudit.conversation.types import Call, Channel, Task
-from compactaudit.model import Kind
+from compactaudit.model import Kind, Speaker
 from compactaudit.replay.rows import Role, Row
 from compactaudit.statements.finding import Statement, find_statements
 from compactaudit.text.words import FUNCTION_WORDS, word_set
@@ -26,6 +26,8 @@ _QUESTION_OF_KIND = {
 }
 _CERTAIN = 0.9
 _LIKELY = 0.6
+_MEDIAN_CANDIDATE = 0.05
+"""The usual weight of an assistant's passage among those that the finder gives."""
 _LOOKING_PROGRAMS = word_set("""
     awk cat cd cut diff du echo file find grep head jq ls nl pwd rg sed sort stat tail tr tree true uniq wc which
 """)
@@ -70,11 +72,18 @@ def _scores(row: Row, statements: Sequence[Statement]) -> Scores:
         answers["error"] = _CERTAIN
     for statement in statements:
         if question := _QUESTION_OF_KIND.get(statement.kind):
-            # Whatever the finder gives passes the published threshold of 0.5, unless it was reversed later.
-            score = statement.weight / 2 if statement.superseded_by else 0.5 + statement.weight / 2
-            answers[question] = max(answers[question], score)
+            answers[question] = max(answers[question], _score(statement))
     errors = tuple(statement.text for statement in statements if statement.kind is Kind.ERROR)
     return Scores(**answers, rerunnable=_rerunnable(row.call) if row.call else 0.0, errors=errors)
+
+
+def _score(statement: Statement) -> float:
+    """The published threshold of 0.5 passes the user's words and the likelier of the assistant's, unless called off."""
+    if statement.superseded_by:
+        return statement.weight / 2
+    if statement.speaker is Speaker.ASSISTANT:
+        return statement.weight / (statement.weight + _MEDIAN_CANDIDATE)
+    return 0.5 + statement.weight / 2
 
 
 def _rerunnable(call: Call) -> float:
