@@ -155,7 +155,7 @@ def _names(mention: Mention) -> Iterable[Found]:
 
 @lru_cache(maxsize=1 << 16)
 def _names_in_run(run: str) -> tuple[Found, ...]:
-    """Most runs of characters between spaces have been seen before, and most of the rest are a word and its punctuation."""
+    """Most runs between spaces have been seen before, and most of the rest are a word and its punctuation."""
     word = run.strip(_PUNCTUATION)
     if not word or (word[1:].islower() and is_everyday(word)):
         return ()
