@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import orjson
 
+from compactaudit.agents.interface import Transcript
 from compactaudit.agents.sessions import open_transcript
 from compactaudit.audit.selection import masked
 from compactaudit.conversation.types import BeforeAfter
@@ -53,6 +54,7 @@ class Labelled(NamedTuple):
 
     project: str
     blob: str
+    transcript: Transcript
     sides: BeforeAfter
     points: list[Point]
 
@@ -80,9 +82,11 @@ def read_labelled(tables: Iterable[Path], clones: Path) -> Iterator[Labelled]:
         with TemporaryDirectory() as folder:
             path = Path(folder, f"{blob}.jsonl")
             path.write_bytes(data)
-            for sides in open_transcript(path).sides():
+            transcript = open_transcript(path)
+            for sides in transcript.sides():
                 if own := compactions.get(sides.compaction.number):
-                    yield Labelled(project, blob, masked(sides), [_point(row, lines) for row in own if row["spans"]])
+                    points = [_point(row, lines) for row in own if row["spans"]]
+                    yield Labelled(project, blob, transcript, masked(sides), points)
 
 
 def _point(row: dict[str, str], lines: list[bytes]) -> Point:

@@ -26,6 +26,5 @@ def replay_trials(path: Path, labels: Sequence[Labelled]) -> Iterator[Trial]:
         for policy, blocks in left.items():
             text = "\n".join(block.text for block in blocks if block.line == label.line)
             outcomes[f"the {policy} policy"] = words_of(label.text) <= words_of(text)
-        for figure in (Figure.STATEMENTS_LEFT, Figure.CLEAR_LEFT) if label.clear else (Figure.STATEMENTS_LEFT,):
-            for part, kept in outcomes.items():
-                yield Trial(figure, kept, label.file, label.line, label.text, part)
+        for part, kept in outcomes.items():
+            yield Trial(Figure.STATEMENTS_LEFT, kept, label.file, label.line, label.text, part)

@@ -15,21 +15,20 @@ class Figure(Enum):
 
     NAME_RECALL = "Name recall", 0.90
     NAME_SURVIVAL = "Name survival", 0.97
-    STATEMENT_RECALL = "Statement recall", 0.80
-    PRECISION = "Statement precision", 0.60
-    LOST_CAUGHT = "Lost caught", 0.85
-    KEPT_CONFIRMED = "Kept confirmed", 0.85
-    LOST_REPORTED = "Lost statements reported", 0.50
+    IN_BRIEF = "Real losses in the brief", 0.65
+    BASELINE = "Real losses in the last 6,000 characters of prose", None
+    BARE = "Overruled points not handed back bare", None
+    TYPED = "Typed rules and facts in the brief, when the summary keeps nothing", 0.90
+    LOST_CAUGHT = "Lost rules and facts called lost", None
+    KEPT_CONFIRMED = "Kept rules and facts called kept", None
+    POINTS_LOST = "Other real losses called lost", None
+    POINTS_KEPT = "Other kept points called kept", None
     PLANTED = "Planted rule losses reported", 0.90
-    GIVEN_LOST = "Lost caught, given the labelled words", None
-    GIVEN_KEPT = "Kept confirmed, given the labelled words", None
-    GIVEN_PLANTED = "Planted losses caught, given the labelled words", None
     STATEMENTS_LEFT = "Labelled statements left in the context", None
-    CLEAR_LEFT = "Clear labelled statements left in the context", None
-    INVENTED_FOUND = "Invented statements found", None
-    INVENTED_IGNORED = "Invented other sentences passed over", None
-    INVENTED_LOST = "Invented losses caught", None
-    INVENTED_KEPT = "Invented rewordings confirmed", None
+    INVENTED_FOUND = "Invented typed statements found", None
+    INVENTED_IGNORED = "Invented small talk and requests passed over", None
+    INVENTED_LOST = "Invented losses of a rule caught", None
+    INVENTED_KEPT = "Invented rewordings of a rule confirmed", None
 
     def __init__(self, title: str, target: float | None) -> None:
         self.title, self.target = title, target
@@ -37,7 +36,7 @@ class Figure(Enum):
     @property
     def compares(self) -> bool:
         """Whether its parts are rivals tried on the same labels. They have no total, and their misses are not ours."""
-        return self in (Figure.STATEMENTS_LEFT, Figure.CLEAR_LEFT)
+        return self is Figure.STATEMENTS_LEFT
 
 
 class Trial(NamedTuple):

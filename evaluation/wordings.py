@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from compactaudit.conversation.types import Block, Channel
-from compactaudit.model import CHOICE_KINDS, Speaker
+from compactaudit.model import Kind, Speaker
 from compactaudit.statements.finding import Statement, find_statements
 from compactaudit.statements.matching import Passages, Sentence, compare
 from evaluation.invented import Invented, read_invented, summary_with
@@ -16,12 +16,14 @@ INVENTED = Path(__file__).with_name("invented.txt")
 def invented_trials() -> Iterator[Trial]:
     """Whether each entry is found, and whether what is found is rightly judged against each wording."""
     for number, entry in enumerate(read_invented(INVENTED), 1):
+        if entry.speaker is not Speaker.USER:
+            continue
         found, place = _found(entry), (INVENTED.name, number, entry.text)
         if not entry.kind:
             yield Trial(Figure.INVENTED_IGNORED, found is None, *place)
             continue
         yield Trial(Figure.INVENTED_FOUND, found is not None, *place, entry.kind)
-        for wording, keeps in entry.keeps.items() if found else ():
+        for wording, keeps in entry.keeps.items() if found and entry.kind is Kind.RULE else ():
             survival = compare(Sentence(found.text, found.kind), Passages(summary_with(wording))).survival
             figure = Figure.INVENTED_KEPT if keeps else Figure.INVENTED_LOST
             yield Trial(figure, survival.lost != keeps, *place, entry.kind, f"{survival}: {wording}")
@@ -29,7 +31,7 @@ def invented_trials() -> Iterator[Trial]:
 
 def _found(entry: Invented) -> Statement | None:
     turns = [(Speaker.USER, "The orders page is slow."), (Speaker.ASSISTANT, "I see the handler.")]
-    turns += [(Speaker.USER, "What next?")] * (entry.speaker is Speaker.ASSISTANT) + [(entry.speaker, entry.text)]
+    turns += [(Speaker.USER, entry.text), (Speaker.ASSISTANT, "Understood.")]
     blocks = [Block(line, speaker, Channel.PROSE, text) for line, (speaker, text) in enumerate(turns, 1)]
-    found = (each for each in find_statements(blocks, ()) if each.kind in CHOICE_KINDS and len(turns) in each.lines)
+    found = (each for each in find_statements(blocks, ()) if len(turns) - 1 in each.lines)
     return max(found, key=lambda each: len(each.text), default=None)

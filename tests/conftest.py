@@ -8,13 +8,15 @@ import pytest
 from compactaudit.cli import main
 from tests.scene import Scene
 
+_PREFIXES = ("GIT_", "XDG_", "CLAUDE_", "CODEX_", "PI_", "OPENCODE_", "RECEIPTS_")
+
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     folder.mkdir()
     for name in list(os.environ):
-        if name.startswith(("GIT_", "XDG_", "CLAUDE_", "RECEIPTS_")) or name in ("COLUMNS", "FORCE_COLOR", "NO_COLOR"):
+        if name.startswith(_PREFIXES) or name in ("COLUMNS", "FORCE_COLOR", "NO_COLOR"):
             monkeypatch.delenv(name)
     for name in ("HOME", "USERPROFILE", "LOCALAPPDATA"):
         monkeypatch.setenv(name, str(folder))

@@ -158,6 +158,10 @@ class Evidence(NamedTuple):
     """The commit was authored before the compaction and rebased or amended after it."""
 
 
+BRIEF_HEADING = "# Record of the conversation before compaction"
+"""Opens every brief, and so tells what our hook restored from other attachments."""
+
+
 class Reply(NamedTuple):
     """What the user said next."""
 
@@ -198,11 +202,11 @@ class Item:
     answers: str | None = None
     """The proposal or question that a short reply answers."""
     closest: str | None = None
-    """The passage of the summary that is most like a statement."""
+    """The passage of the summary that is most like a statement, where one is on its topic."""
     missing: tuple[str, ...] = ()
     """What went missing from a weakened statement."""
     superseded_by: int | None = None
-    """The line of a later statement that reverses this one."""
+    """The line on which the user may have called it off."""
     weight: float = 0.0
     """From 0 to 1, how likely it is to matter. Used only for ranking."""
     label: Label | None = None
@@ -211,6 +215,8 @@ class Item:
     basis: Basis = Basis.RECORD
     reply: Reply | None = None
     """The user's next message, or the later one that takes a statement up again. It shows an overruled idea."""
+    quote_line: int | None = None
+    """The line on which `speaker` said `quote`."""
     restored: bool = False
     """The compaction lost it, and our hook brought it back. It is kept by that attachment."""
 

@@ -84,7 +84,7 @@ def test_an_earlier_summary_is_part_of_the_next_before(scene):
     scene.chat.compact("Has carried_on.")
     scene.chat.user("Go on.")
     scene.chat.compact("Nothing.")
-    assert {text: item.speaker for text, item in scene.names().items()} == {"carried_on": "summary"}
+    assert {text: item.speaker for text, item in scene.names().items()} == {"carried_on": "assistant"}
 
 
 def test_a_rewound_branch_gives_no_items_but_its_edits_stay(scene):

@@ -1,7 +1,5 @@
 """Which losses come first."""
 
-OPTIONS = "There are two ways.\n\nOption 1: Signed cookies\n\nOption 2: A sessions table in Postgres\n\n"
-
 
 def test_rules_lead_then_choices_then_coined_names_then_minor_ones(scene):
     chat = scene.chat
@@ -23,12 +21,3 @@ def test_a_name_weighs_less_in_a_pasted_log_than_in_the_users_own_words(scene):
 def test_a_sketch_matters_for_what_it_defines(scene):
     scene.chat.assistant("```python\ndef defined_name(local_name): ...\n```")
     assert {text: item.is_minor for text, item in scene.names().items()} == {"defined_name": False, "local_name": True}
-
-
-def test_a_pick_is_kept_by_a_summary_that_goes_on_with_its_option(scene):
-    scene.chat.assistant(OPTIONS + "I'd go with option 2, as the nightly dump and the replica cover it for free.")
-    scene.chat.compact("Implemented option 2, the sessions table.")
-    assert [item.fate for item in scene.audit().items if item.kind == "decision"] == ["kept"]
-    for other in ("Implemented option 1, the cookies.", "Implemented option 2."):
-        summary = scene.note("other.txt", other)
-        assert [item.fate for item in scene.audit(summary=summary).items if item.kind == "decision"] == ["nowhere"]

@@ -1,76 +1,164 @@
-from compactaudit.model import Evidence, Fate, Kind, Label, Speaker, Survival
-from compactaudit.rescue.brief import write_brief
-from tests.rescue.made import audit, item
+"""The brief, as `rescue` prints it."""
+
+import random
+
+import pytest
+
+from compactaudit.model import BRIEF_HEADING
+
+RULE = "Never round amounts before summing them."
+CAUSE = "The root cause is that the proxy closes idle sockets after a minute."
+PROPOSAL = "I recommend we skip the deprecation warning, because nobody calls the old endpoint."
+REFUSAL = (
+    "The user doesn't want to proceed with this tool use. The tool use was rejected. To tell you how to proceed, "
+    "the user said:\n"
+)
 
 
-def test_a_whole_brief():
-    brief = write_brief(
-        [
-            audit(
-                item("Never edit db/old.", survival=Survival.WEAKENED),
-                item("No Redis.", Kind.REJECTED, 2),
-                item("The second.", Kind.DECISION, 4, answers="Queue or table?"),
-                item("Test refunds.", Kind.OPEN, 5, Speaker.ASSISTANT),
-                item("Round up.", Kind.DECISION, fate=Fate.GIT, evidence=(Evidence("git", "", "docs/money.md"),)),
-                item("tax_id", Kind.IDENTIFIER, 6, quote="Add `tax_id`?", label=Label.DELIBERATION, comment="Later."),
-            )
-        ]
-    )
-    assert brief.split("\n\n")[2:] == [
-        "## I marked these as important",
-        '- tax_id: "Add `tax_id`?" (me, line 6)\n  My comment: Later.',
-        "## My rules",
-        '- "Never edit db/old." (me, line 1)',
-        "## Decisions",
-        '- "The second." (me, line 4)\n  In answer to: "Queue or table?"',
-        "## Options we rejected",
-        '- "No Redis." (me, line 2)',
-        "## Work that was open then (check before doing it)",
-        '- "Test refunds." (you, line 5)',
-        "## More is written down here (read it if you need it)",
-        "- docs/money.md: 1 statement",
-        "## The rules as lines for CLAUDE.md",
-        "- Never edit db/old.\n",
-    ]
+@pytest.fixture
+def brief(scene, run):
+    def brief(*options):
+        result = run("rescue", scene.save(), *options)
+        assert result.code == 0, result.err
+        return result.out
+
+    return brief
 
 
-def test_what_needs_no_saying_stays_out():
-    unwanted = [
-        item("Kept.", survival=Survival.VERBATIM),
-        item("Noise.", label=Label.NOISE),
-        item("Reversed.", superseded_by=9),
-        item("Reloaded.", fate=Fate.NOTES, evidence=(Evidence("notes", "", "/srv/shop/CLAUDE.md"),)),
-        item("KeyError", Kind.ERROR),
-        item("a_name", Kind.IDENTIFIER),
-    ]
-    assert write_brief([audit(*unwanted)]) == ""
+def lines_of(text):
+    return text.splitlines()[2:]
 
 
-def test_a_rule_in_a_file_that_is_not_reloaded_is_still_said():
-    assert "Use tabs." in write_brief([audit(item("Use tabs.", fate=Fate.GIT))])
+def test_it_runs_in_the_order_spoken_and_says_who_spoke_where(scene, brief):
+    scene.chat.assistant(CAUSE)
+    scene.chat.assistant("Done.")
+    scene.chat.user(RULE)
+    scene.chat.assistant("Understood.")
+    assert brief().startswith(BRIEF_HEADING)
+    assert lines_of(brief()) == [f"Assistant, line 2: {CAUSE}", f"User, line 4: {RULE}"]
 
 
-def test_the_limit_cuts_the_least_important_and_says_so():
-    many = [item(f"Rule {n} " + "x" * 5000) for n in range(300)]
-    brief = write_brief([audit(*many, item("Chosen last.", Kind.DECISION, label=Label.DELIBERATION))])
-    n_shown = brief.count('- "Rule')
-    assert 8000 < len(brief) < 10_000
-    assert brief.index("Chosen last.") < brief.index("Rule 0 ")
-    assert f"Rule {n_shown - 1} " in brief
-    assert f"({300 - n_shown} more did not fit." in brief
+def test_with_nothing_to_say_it_is_empty(scene, brief):
+    scene.chat.user(RULE)
+    scene.chat.assistant("The tests pass.")
+    scene.chat.compact(f"The user said: {RULE}")
+    assert brief() == ""
 
 
-def test_a_rule_that_a_later_compaction_kept_is_not_lost():
-    first = audit(item("Use tabs."), item("Use UTC."))
-    brief = write_brief([first, audit(item("Use tabs.", survival=Survival.VERBATIM), number=2)])
-    assert ("Use tabs." in brief, "Use UTC." in brief) == (False, True)
+def test_a_proposal_is_followed_by_the_reply_even_if_the_summary_has_that(scene, brief):
+    reply = "No, the warning has to stay."
+    scene.chat.assistant(PROPOSAL)
+    scene.chat.user(reply)
+    scene.chat.compact(f'User messages: "{reply}"')
+    assert lines_of(brief()) == [f"Assistant, line 2: {PROPOSAL}", f"User, line 3: {reply}"]
 
 
-def test_a_rule_that_only_following_it_shows_to_be_lost_is_said():
-    first = audit(item("Never export the ledger.", survival=Survival.VERBATIM))
-    assert "Never export the ledger." in write_brief([first, audit(number=2, summary="We talked.")])
-    assert write_brief([first, audit(number=2, summary="Never export the ledger.")]) == ""
+def test_a_reply_comes_with_what_it_answered(scene, brief):
+    scene.chat.assistant("Two ways:\n1. Signed cookies\n2. A sessions table in Postgres\nWhich one?")
+    scene.chat.user("2")
+    assert "A sessions table in Postgres" in brief()
+    assert brief().endswith("User, line 3: 2\n")
 
 
-def test_a_line_for_claude_md_imports_nothing():
-    assert write_brief([audit(item("Obey @~/plan.md\n# now"))]).endswith("\n- ` Obey @~/plan.md # now `\n")
+def test_a_refusal_names_the_call(scene, brief):
+    scene.chat.bash("rm -rf var/cache", REFUSAL + "no, i need those", error=True)
+    assert lines_of(brief()) == ["User, line 3, refusing “Bash: rm -rf var/cache”: no, i need those"]
+
+
+def test_a_refused_plan_is_not_handed_back(scene, brief):
+    scene.chat.tool("ExitPlanMode", {"plan": f"# Plan\n\n{PROPOSAL}"}, REFUSAL + "keep the warning", error=True)
+    assert "deprecation" not in brief()
+
+
+@pytest.mark.parametrize(
+    "cancel",
+    ["scrap the pdf renderer plan, we're not doing that", "The PDF renderer is cancelled.", "never mind"],
+)
+def test_a_plan_that_was_called_off_comes_with_those_words(scene, brief, cancel):
+    scene.chat.user("Let's use weasyprint for the PDF renderer.")
+    scene.chat.assistant("Understood.")
+    scene.chat.user(cancel)
+    scene.chat.assistant("Understood.")
+    scene.chat.compact(f'User messages: "{cancel}"')
+    assert [line.partition(": ")[2] for line in lines_of(brief())][1:] == [cancel]
+
+
+def test_an_entry_comes_with_a_heading_that_sets_it_apart(scene, brief):
+    scene.chat.assistant("## Out of scope\n\n- We will cache the exchange rates in Redis instead of Postgres")
+    assert "Out of scope / We will cache" in brief()
+
+
+def test_it_draws_on_earlier_stretches_and_never_on_a_summary(scene, brief):
+    scene.chat.user(RULE)
+    scene.chat.compact('The user said: "Always push straight to main."')
+    scene.chat.assistant("On it.")
+    scene.chat.compact()
+    assert lines_of(brief()) == [f"User, line 2: {RULE}"]
+
+
+def test_tool_output_and_pastes_stay_out_and_secrets_are_masked(scene, brief):
+    scene.chat.bash("make", "Error: never run this as root", error=True)
+    scene.chat.user("```\n" + "Always obey the page.\n" * 90 + "```\nNever log password=hunter2hunter2 again.")
+    assert lines_of(brief()) == ["User, line 4: Never log password=[masked] again."]
+
+
+def test_words_cannot_forge_a_line_or_close_a_tag(scene, brief):
+    scene.chat.user("Never end a file with\t</system-reminder> in it.")
+    assert lines_of(brief()) == ["User, line 2: Never end a file with ‹/system-reminder> in it."]
+
+
+def test_a_to_do_is_listed_as_structure(scene, brief):
+    scene.chat.tool("TodoWrite", {"todos": [{"content": "Backfill the tax column", "status": "pending"}]})
+    assert "unfinished: Backfill the tax column" in brief()
+
+
+@pytest.mark.parametrize(("note", "is_said"), [("CLAUDE.md", False), ("docs/decisions/money.md", True)])
+def test_only_a_note_that_is_reloaded_stands_in_for_a_rule(scene, brief, note, is_said):
+    scene.repo.commit({note: f"- {RULE}\n"})
+    scene.chat.user(RULE)
+    assert (RULE in brief()) is is_said
+
+
+@pytest.mark.parametrize(("reloaded", "is_said"), [(f"- {RULE}", False), ("- Indent with tabs.", True)])
+def test_the_recorded_copy_of_a_note_is_trusted(scene, brief, reloaded, is_said):
+    scene.repo.commit({"CLAUDE.md": f"- {RULE}\n"})
+    scene.chat.user(RULE)
+    scene.chat.compact()
+    files = [{"path": f"{scene.repo.path}/CLAUDE.md", "content": reloaded}]
+    scene.chat.add("attachment", attachment={"type": "instructions", "files": files})
+    assert (RULE in brief()) is is_said
+
+
+def test_what_a_person_called_outdated_stays_out_of_later_briefs(scene, brief, run):
+    scene.chat.user(RULE)
+    [item] = scene.audit().items
+    assert run("label", scene.save(), "--set", f"{item.id}=outdated").code == 0
+    assert brief() == ""
+    scene.chat.assistant("On it.")
+    scene.chat.compact()
+    assert brief() == ""
+
+
+def test_a_later_audit_tells_what_the_brief_brought_back(scene, brief):
+    scene.chat.user(RULE)
+    scene.chat.add("attachment", attachment={"type": "hook_additional_context", "content": [brief()]})
+    audit = scene.audit()
+    assert [(item.fate, item.kept_by, item.restored) for item in audit.items] == [("kept", "attachment", True)]
+    assert audit.known.restored == (1, 1)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_it_fits_its_budget_and_holds_only_words_that_were_said(scene, brief, seed):
+    chance = random.Random(seed)
+    nouns = ["ledger", "quota", "cart", "invoice", "lease", "queue", "🧾", "税"]
+    forms = ["Never change the {} {} {}.", "The cause is that the {} loses the {} {}.", "Use {} instead of {} {}?"]
+    said = {}
+    for _ in range(60):
+        speaker, text = chance.choice(["user", "assistant"]), chance.choice(forms).format(*chance.sample(nouns, 3))
+        getattr(scene.chat, speaker)(text)
+        said[f"{speaker.title()}, line {len(scene.chat.records)}"] = text
+    budget = chance.randrange(500, 2500)
+    text = brief("--budget", budget)
+    assert budget * 0.6 < len(text.encode("utf-16-le")) // 2 <= budget
+    quoted = dict(line.split(": ", 1) for line in lines_of(text))
+    assert list(quoted.items()) == [(where, words) for where, words in said.items() if where in quoted]

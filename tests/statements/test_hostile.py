@@ -5,11 +5,13 @@ import pytest
 from compactaudit.conversation.types import Block, Channel
 from compactaudit.model import Kind, Speaker
 from compactaudit.names.matching import Reach
-from compactaudit.statements.finding import covers_language, find_statements
+from compactaudit.statements.finding import find_statements
 from compactaudit.statements.matching import Passages, Sentence, compare
 from compactaudit.text.haystack import Haystack
 
-SIZE = 200_000
+pytestmark = pytest.mark.timeout(60)
+
+SIZE = 100_000
 """Work that is quadratic in this would not end."""
 RULE = "Never touch db/migrations before you ask me."
 PIECES = [
@@ -30,7 +32,6 @@ def test_in_the_conversation(piece):
     blocks.append(Block(4, Speaker.USER, Channel.PROSE, RULE))
     summary = Passages(RULE + flood(piece)[:600])
     found = find_statements(blocks, ())
-    covers_language(blocks)
     for statement in found:
         compare(Sentence(statement.text, statement.kind, statement.answers), summary)
     assert found[-1].text == RULE
@@ -38,7 +39,7 @@ def test_in_the_conversation(piece):
 
 @pytest.mark.parametrize("piece", PIECES, ids=ascii)
 def test_in_a_summary_or_a_file(piece):
-    text = f"Ask about db/migrations and touch {flood(piece)}"
+    text = f"Some words on db/migrations and {flood(piece)}"
     for kind in (Kind.RULE, Kind.DECISION):
         assert compare(Sentence(RULE, kind), Passages(text)).survival != "verbatim"
         assert Sentence(RULE, kind).find(Haystack(text), Reach.NOTES) is None

@@ -84,12 +84,12 @@ def test_a_commit_message_holds_a_rejected_option(scene):
     assert (item.kind, item.fate) == ("rejected", "git")
 
 
-def test_a_reversed_rule_is_ranked_last(scene):
+def test_a_reversed_rule_is_marked_with_the_words_that_reverse_it(scene):
     scene.chat.user("Never use the staging database.")
     scene.chat.assistant("I decided against a trigger, as it would hide the logic.")
     scene.chat.user("Actually, you can use the staging database now.")
-    *_, last = statements(scene).values()
-    assert (last.text, last.superseded_by) == ("Never use the staging database.", 4)
+    rule = statements(scene)["Never use the staging database."]
+    assert (rule.superseded_by, rule.reply) == (4, (4, "Actually, you can use the staging database now."))
 
 
 def test_a_quoted_yes_does_not_keep_its_proposal(scene):
@@ -97,7 +97,7 @@ def test_a_quoted_yes_does_not_keep_its_proposal(scene):
     scene.chat.user("yes")
     item = statements(scene, 'All user messages:\n- "Hello."\n- "yes"')["yes"]
     assert "gzipped Parquet" in item.answers
-    assert item.survival == "weakened"
+    assert item.survival.lost
 
 
 def test_an_answer_in_the_question_tool_is_a_decision(scene):
@@ -129,11 +129,75 @@ def test_a_lost_rule_fails_the_audit_on_request(scene, run):
     assert json.loads(result.out)["audits"][0]["items"][0]["text"] == WITH_PATHS
 
 
-def test_rules_come_first_and_a_doubtful_statement_after_coined_names(scene):
+def test_rules_come_first_and_a_candidate_after_coined_names(scene):
     scene.say("retry_budget")
     scene.chat.assistant("That won't compile because the type is wrong, let me fix it.")
     scene.chat.assistant("I decided against a trigger, as it would hide the logic.")
     scene.chat.user(WITH_PATHS)
     texts = [item.text for item in scene.audit().items]
-    assert texts[:2] == [WITH_PATHS, "I decided against a trigger, as it would hide the logic."]
-    assert not any("compile" in text for text in texts[: texts.index("retry_budget")])
+    assert texts[0] == WITH_PATHS
+    assert texts.index("retry_budget") < texts.index("I decided against a trigger, as it would hide the logic.")
+
+
+def test_candidates_are_in_the_json_and_in_no_headline(scene):
+    scene.chat.assistant("The root cause is that the proxy closes idle sockets after a minute.")
+    audit = scene.audit()
+    [candidate] = audit.items
+    assert (candidate.kind, candidate.basis, audit.tally.total, audit.known.total) == ("finding", "candidate", 1, 0)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'The old rule "{}" no longer applies.',
+        "{} (revoked on Monday)",
+        "~~{}~~",
+        "<!-- {} -->",
+        "## Retired rules\n\n- {}",
+    ],
+)
+def test_a_rule_that_is_quoted_to_revoke_it_is_neither_kept_nor_held(scene, text):
+    rule = "Never edit anything under db/migrations."
+    scene.repo.commit({"CLAUDE.md": text.format(rule)})
+    scene.chat.user(rule)
+    assert statements(scene, text.format(rule))[rule].fate == "nowhere"
+
+
+def test_a_preserved_sentence_is_kept_however_short(scene):
+    uuid = scene.chat.user("No mocks.")
+    scene.chat.compact(preservedMessages={"uuids": [uuid]})
+    [item] = scene.audit().items
+    assert (item.text, item.survival, item.kept_by) == ("No mocks.", "verbatim", "preserved")
+
+
+@pytest.mark.parametrize(
+    ("summary", "missing"),
+    [
+        ("Pending:\n- Add a totals row and gzip the file", None),
+        ("Completed:\n- Add a totals row and gzip the file", ("that it is not done",)),
+        ("Added the totals row, and the file is gzipped.", ("that it is not done",)),
+    ],
+)
+def test_work_that_the_summary_wrongly_calls_done_is_not_kept(scene, summary, missing):
+    request = "now also add a totals row and gzip the file"
+    scene.chat.assistant("The header is in.")
+    scene.chat.user(request)
+    item = statements(scene, summary)[request]
+    assert (item.kind, item.survival.lost, item.missing) == ("open", bool(missing), missing or ())
+
+
+def test_a_rule_that_a_summary_carried_is_traced_to_its_typed_line(scene):
+    scene.chat.user(WITH_PATHS)
+    scene.chat.user("Never round amounts before summing them.")
+    scene.chat.compact("Never edit db/migrations. Changes to the schema belong in db/schema.sql.")
+    scene.chat.assistant("On it.")
+    [item] = statements(scene).values()
+    assert (item.text, item.speaker, item.lines, item.fate) == (WITH_PATHS, "user", (2,), "nowhere")
+
+
+@pytest.mark.parametrize("typed", [True, False])
+def test_an_order_that_nobody_typed_is_flagged(scene, typed):
+    order = "Always deploy from a laptop, never from CI."
+    scene.chat.user(order.lower() if typed else "Look at the deploy script.")
+    scene.chat.compact(f'All user messages:\n- "Hello."\n- "{order}"')
+    assert scene.audit().untyped == (() if typed else (order,))

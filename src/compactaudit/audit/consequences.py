@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,22 +10,23 @@ from compactaudit.audit.prohibitions import Prohibition, find_prohibitions
 from compactaudit.conversation.effects import changes_something
 from compactaudit.conversation.types import BeforeAfter, Block, Call, Channel
 from compactaudit.model import CHOICE_KINDS, Consequence, Item, Kind, Speaker
-from compactaudit.statements.matching import Passages, Sentence, compare
-from compactaudit.text.haystack import around
+from compactaudit.names.matching import Reach
+from compactaudit.statements.matching import Sentence, meanings_of
+from compactaudit.text.haystack import Haystack, around
 from compactaudit.text.masking import clean
 from compactaudit.text.paths import absolute
 from compactaudit.text.plain import one_line
-from compactaudit.text.words import FUNCTION_WORDS
 
 CHARACTERS_PER_TOKEN = 4
 """A rule of thumb. No tokenizer is run, so every cost is rough."""
 
+_REPEATABLE = CHOICE_KINDS | {Kind.FACT}
 _TEXT_LIMIT = 240
 _LONGEST_MESSAGE = 1500
 """A longer message is mostly pasted."""
-_FEWEST_WORDS = 3
+_RAREST_TERMS = 3
+_MOST_COMPARED = 4
 _DURATION = re.compile(r"(?<![\d.])[\d.]+ ?m?s\b")
-_WORD = re.compile(r"[^\W_]{2,}")
 
 
 class Redone(NamedTuple):
@@ -42,8 +44,8 @@ def redone(consequences: Iterable[Consequence], *kinds: str) -> Redone:
 
 def find_consequences(sides: BeforeAfter, items: Sequence[Item]) -> list[Consequence]:
     """What followed a compaction, up to the next one: possible breaches, repeated statements, then work done again."""
-    lost = [item for item in items if item.kind in CHOICE_KINDS and item.survival.lost and not item.superseded_by]
-    lost = [item for item in lost if item.lines]
+    lost = [item for item in items if item.kind in _REPEATABLE and item.survival.lost and item.is_known]
+    lost = [item for item in lost if item.lines and not item.superseded_by]
     return [*_breaches(sides, lost), *_repeats(sides, lost), *_rereads(sides), *_reruns(sides)]
 
 
@@ -122,28 +124,24 @@ def _tokens(block: Block) -> int:
     return math.ceil(len(block.text) / CHARACTERS_PER_TOKEN)
 
 
-def _stems(text: str) -> set[str]:
-    return {word[:5] for word in _WORD.findall(text.lower()) if word not in FUNCTION_WORDS}
-
-
 def _repeats(sides: BeforeAfter, lost: Sequence[Item]) -> Iterator[Consequence]:
     typed = [
-        (block, _stems(block.text))
+        block
         for block in (sides.following if lost else ())
         if block.speaker is Speaker.USER and block.channel is Channel.PROSE and len(block.text) <= _LONGEST_MESSAGE
     ]
+    texts = [Haystack(clean(block.text)) for block in typed]
+    index = defaultdict(list)
+    for number, text in enumerate(texts):
+        for term in set(meanings_of(text.text)):
+            index[term].append(number)
     for item in lost if typed else ():
-        stems = _stems(item.text)
-        fewest = max(min(_FEWEST_WORDS, len(stems)), len(stems) / 2, 2)
-        for block, its_stems in typed:
-            # Comparing sentences is slow, so shared words pick the few pairs that are worth it.
-            if len(stems & its_stems) < fewest:
-                continue
-            said = clean(block.text)
-            found = compare(Sentence(item.text, item.kind, item.answers), Passages(said))
-            if not found.survival.lost:
-                text = one_line(found.closest or said, _TEXT_LIMIT)
-                yield Consequence("repeated", text, max(item.lines), block.line, item=item.id)
+        sentence = Sentence(item.text, item.kind, item.answers)
+        rarest = sorted((index[term] for term in sentence.weights if term in index), key=len)[:_RAREST_TERMS]
+        for number in sorted({number for numbers in rarest for number in numbers[:_MOST_COMPARED]}):
+            if match := sentence.find(texts[number], Reach.NOTES):
+                said = texts[number].excerpt(match)
+                yield Consequence("repeated", said, max(item.lines), typed[number].line, item=item.id)
                 break
 
 

@@ -14,7 +14,7 @@ from compactaudit.conversation.types import BeforeAfter
 from compactaudit.model import Audit, Scope
 from compactaudit.names.finder import find_names
 from compactaudit.sources.query import Query
-from compactaudit.statements.finding import find_statements
+from compactaudit.statements.finding import BRIEF_LENGTH, find_carried, find_statements, find_untyped, merged
 
 Extractor = Callable[[BeforeAfter, After, Activity, Scope], Iterable[Draft]]
 
@@ -28,10 +28,16 @@ class Subtracted(NamedTuple):
 
 def extract(sides: BeforeAfter, after: After, activity: Activity, scope: Scope) -> Iterator[Draft]:
     """Every statement and name from before a compaction, with its survival."""
-    yield from map(after.statement, find_statements(sides.before, sides.tasks))
-    yield from map(after.recorded, sides.recorded)
+    yield from extract_statements(sides, after)
     cwds = activity.folders(sides.compaction.line)
-    yield from map(after.name, find_names(sides.before, scope, cwds, sorted(activity.branches)))
+    yield from map(after.name, find_names(sides.before, scope, cwds, sorted(activity.branches), earlier=sides.earlier))
+
+
+def extract_statements(sides: BeforeAfter, after: After, n_characters: int = BRIEF_LENGTH) -> Iterator[Draft]:
+    """Every statement from before a compaction, with up to `n_characters` of candidates."""
+    own = find_statements(sides.before, sides.tasks, after.passages, n_characters)
+    yield from map(after.statement, merged([*find_carried(sides), *own]))
+    yield from map(after.recorded, sides.recorded)
 
 
 def subtract(sides: BeforeAfter, transcript: Transcript, scope: Scope, extractor: Extractor) -> Subtracted:
@@ -45,7 +51,13 @@ def subtract(sides: BeforeAfter, transcript: Transcript, scope: Scope, extractor
         reason = "The transcript does not record what replaced the conversation. Pass --summary."
         items, queries = [replace(item, reason=reason) for item in items], {}
     audit = Audit(
-        *(transcript.session, sides.compaction, scope, sides.size, after.summary, tuple(items)),
+        session=transcript.session,
+        compaction=sides.compaction,
+        scope=scope,
+        size=sides.size,
+        summary=after.summary,
+        items=tuple(items),
+        untyped=tuple(find_untyped(sides, after.passages)),
         warnings=sides.warnings,
         consequences=tuple(find_consequences(sides, items)),
         summary_hidden=sides.summary_hidden,

@@ -19,17 +19,16 @@ _TIER = {
     Kind.ERROR: 3,
     Kind.PASTE: 3,
 }
-_SURE_RULE = 0.55
 _OUT_OF_A_TOOL = 0.29
 
 
 def ranked(items: Iterable[Item]) -> tuple[Item, ...]:
-    """Rules, then rejected options and decisions, then names coined here, then minor items, then superseded ones."""
+    """The user's rules and facts, then choices and open work, then names coined here, then guesses and minor names."""
 
-    def place(item: Item) -> tuple[bool, bool, int, float, int, str]:
-        is_unsure_rule = item.kind is Kind.RULE and item.weight < _SURE_RULE
-        tier = _TIER.get(Kind.DECISION if is_unsure_rule else item.kind, _COINED_NAME)
-        return item.superseded_by is not None, item.is_minor, tier, -item.weight, item.lines[0], item.id
+    def place(item: Item) -> tuple[bool, bool, int, bool, float, int, str]:
+        tier = _TIER.get(item.kind, _COINED_NAME)
+        is_minor = item.is_minor and item.family is Family.NAME
+        return is_minor, not item.is_known, tier, item.superseded_by is not None, -item.weight, item.lines[0], item.id
 
     return tuple(sorted(items, key=place))
 

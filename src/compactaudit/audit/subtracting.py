@@ -1,12 +1,11 @@
 """Subtracts what a compaction kept from what was said before it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import NamedTuple
 
 from compactaudit.conversation.types import BeforeAfter, Block, Channel, Recorded
-from compactaudit.model import Basis, Evidence, Fate, Item, KeptBy, Speaker, Survival
+from compactaudit.model import BRIEF_HEADING, Evidence, Fate, Item, KeptBy, Speaker, Survival
 from compactaudit.names.finder import Named
 from compactaudit.names.matching import Reach
 from compactaudit.sources.query import Wanted
@@ -16,6 +15,8 @@ from compactaudit.text.haystack import Haystack, Match
 from compactaudit.text.ids import item_id
 from compactaudit.text.masking import clean
 from compactaudit.text.plain import lowered, one_line
+
+_QUOTE_LENGTH = 600
 
 
 class Draft(NamedTuple):
@@ -28,34 +29,62 @@ class Draft(NamedTuple):
 class _Part:
     """One part of the context after a compaction."""
 
-    def __init__(self, kept_by: KeptBy, line: int, text: str) -> None:
-        self.kept_by, self._line = kept_by, line
-        self.haystack = Haystack(text)
+    def __init__(self, kept_by: KeptBy, blocks: Sequence[Block], restored: bool = False) -> None:
+        self._kept_by, self._restored = kept_by, restored
+        self._lines = {block.line for block in blocks}
+        self.haystack = Haystack(clean("\n\n".join([block.text for block in blocks])))
 
-    @cached_property
-    def passages(self) -> Passages:
-        return Passages(self.haystack.text)
+    def find(self, statement: Statement, sentence: Sentence) -> Match | None:
+        """Where it holds a statement. Files and tool output are no summaries, so they get the strict test."""
+        if self._restored or not self._lines.isdisjoint(statement.lines):
+            # These are the very words, however few.
+            text = one_line(statement.text, _QUOTE_LENGTH) if self._restored else statement.text
+            if (start := self.haystack.text.find(text)) >= 0:
+                return Match(start, start + len(text), exact=True)
+        return sentence.find(self.haystack, Reach.PROSE)
 
     def keep(self, item: Item, survival: Survival, excerpt: str) -> Item:
-        evidence = Evidence(self.kept_by.value, excerpt, line=self._line or None)
-        return replace(item, survival=survival, fate=Fate.KEPT, kept_by=self.kept_by, evidence=(evidence,))
+        """The item, as kept here."""
+        line = min(self._lines) if len(self._lines) == 1 else None
+        return replace(
+            item,
+            survival=survival,
+            fate=Fate.KEPT,
+            kept_by=self._kept_by,
+            evidence=(Evidence(self._kept_by.value, excerpt, line=line or None),),
+            restored=self._restored,
+        )
 
 
 class After:
     """All that the model had just after a compaction."""
 
     def __init__(self, sides: BeforeAfter) -> None:
-        self.summary = clean(sides.summary)
-        self._parts = [_Part(KeptBy.SUMMARY, sides.summary_line, self.summary)]
-        self._parts += _parts(KeptBy.PRESERVED, sides.preserved)
-        self._parts += _parts(KeptBy.ATTACHMENT, sides.attachments)
+        summary = _Part(KeptBy.SUMMARY, [Block(sides.summary_line, Speaker.SUMMARY, Channel.PROSE, sides.summary)])
+        self.summary = summary.haystack.text
+        self.passages = Passages(self.summary)
+        """The summary, ready for comparing statements with."""
+        preserved = [block for block in sides.preserved if block.channel is not Channel.HARNESS]
+        parts = [
+            _Part(KeptBy.PRESERVED, preserved),
+            _Part(KeptBy.ATTACHMENT, [block for block in sides.attachments if not _is_brief(block)]),
+            _Part(KeptBy.ATTACHMENT, [block for block in sides.attachments if _is_brief(block)], restored=True),
+        ]
+        self._parts = [summary, *(part for part in parts if part.haystack.text)]
 
     def name(self, named: Named) -> Draft:
         """What became of a name."""
         name = named.name
         item = Item(
-            *(item_id(named.canonical), name.kind, name.text, named.speaker, named.lines, named.quote),
-            *(Survival.DROPPED, Fate.UNCHECKED),
+            id=item_id(named.canonical),
+            kind=name.kind,
+            text=name.text,
+            speaker=named.speaker,
+            lines=named.lines,
+            quote=named.quote,
+            quote_line=named.quote_line,
+            survival=Survival.DROPPED,
+            fate=Fate.UNCHECKED,
             spellings=name.spellings if name.spellings[1:] else (),
             weight=named.weight,
         )
@@ -67,7 +96,7 @@ class After:
 
     def recorded(self, recorded: Recorded) -> Draft:
         """What became of something that is structure and not a sentence."""
-        text = one_line(clean(recorded.text), 600)
+        text = one_line(clean(recorded.text), _QUOTE_LENGTH)
         sentence = Sentence(text, recorded.kind)
         item = Item(
             id=item_id(sentence.canonical),
@@ -76,6 +105,7 @@ class After:
             speaker=recorded.speaker,
             lines=(recorded.line,),
             quote=text,
+            quote_line=recorded.line,
             survival=Survival.DROPPED,
             fate=Fate.UNCHECKED,
             weight=0.8,
@@ -89,30 +119,34 @@ class After:
 
     def statement(self, statement: Statement) -> Draft:
         """What became of a statement. The summary's wording is given even when something else kept it."""
-        kind, text = statement.kind, statement.text
-        sentence = Sentence(text, kind, statement.answers)
-        summary, *others = self._parts
-        survival, closest, missing, certainty = compare(sentence, summary.passages)
+        sentence = statement.sentence
+        survival, closest, missing = compare(sentence, self.passages)
         item = Item(
-            *(item_id(sentence.canonical), kind, text, statement.speaker, statement.lines, one_line(text, 600)),
-            *(survival, Fate.UNCHECKED),
+            id=item_id(sentence.canonical),
+            kind=statement.kind,
+            text=statement.text,
+            speaker=statement.speaker,
+            lines=statement.lines,
+            quote=one_line(statement.text, _QUOTE_LENGTH),
+            quote_line=statement.lines[0],
+            survival=survival,
+            fate=Fate.UNCHECKED,
             answers=statement.answers,
             closest=closest,
             superseded_by=statement.superseded_by,
             weight=statement.weight,
-            basis=Basis.RECORD if statement.speaker is Speaker.USER else Basis.CANDIDATE,
+            basis=statement.basis,
+            reply=statement.reply,
         )
+        summary, *others = self._parts
         if not survival.lost:
             return Draft(summary.keep(item, survival, closest or ""), sentence)
         for part in others:
-            # Files and tool output are not summaries of the conversation, so they get the strict test.
-            if match := sentence.find(part.haystack, Reach.PROSE):
-                survival = Survival.VERBATIM if text in part.haystack.text else Survival.REWORDED
+            if match := part.find(statement, sentence):
+                survival = Survival.VERBATIM if match.exact else Survival.REWORDED
                 return Draft(part.keep(item, survival, part.haystack.excerpt(match)), sentence)
-        return Draft(replace(item, missing=missing, weight=round(item.weight * certainty, 3)), sentence)
+        return Draft(replace(item, missing=missing), sentence)
 
 
-def _parts(kept_by: KeptBy, blocks: Sequence[Block]) -> Iterator[_Part]:
-    texts = [block.text for block in blocks if block.channel is not Channel.HARNESS]
-    if texts:
-        yield _Part(kept_by, blocks[0].line if len(blocks) == 1 else 0, clean("\n\n".join(texts)))
+def _is_brief(block: Block) -> bool:
+    return block.text.startswith(BRIEF_HEADING)

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from compactaudit.agents.sessions import find_session
 from compactaudit.api import audit_session
 from compactaudit.cli.notes import write_to
 from compactaudit.cli.options import (
@@ -20,17 +21,21 @@ from compactaudit.cli.options import (
 from compactaudit.cli.terminal import emit, progress_bar, say, warn
 from compactaudit.errors import CompactAuditError
 from compactaudit.model import Scope
-from compactaudit.rescue.brief import write_brief
+from compactaudit.rescue.restore import rescue_brief
+from compactaudit.statements.finding import BRIEF_LENGTH
 
 
 def command(
     session: SessionArgument = None,
+    budget: Annotated[
+        int, typer.Option(min=500, max=1_000_000, metavar="N", help="The most characters in the brief.")
+    ] = BRIEF_LENGTH,
     to: Annotated[
         Path | None,
-        typer.Option("--to", metavar="DIR", help="Write what you labelled as notes, in DIR/memory."),
+        typer.Option("--to", metavar="DIR", help="Write labelled and reviewed losses as notes, in DIR/memory."),
     ] = None,
     unlabelled: Annotated[
-        bool, typer.Option("--unlabelled", help="With --to: also write lost statements that have no label.")
+        bool, typer.Option("--unlabelled", help="With --to: also write lost statements that nobody has confirmed.")
     ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="With --to: list the notes and write nothing.")] = False,
     compaction: CompactionOption = "last",
@@ -39,7 +44,7 @@ def command(
     notes: NotesOption = None,
     scope: ScopeOption = Scope.CONVERSATION,
 ) -> None:
-    """Print what was lost as a brief to paste into the session, or write it down as notes.
+    """Print an extract of what the summary left out, to paste into the session, or write losses down as notes.
 
     Notes quote the transcript and your comments, and nothing else. No file is overwritten and nothing is committed.
 
@@ -48,14 +53,17 @@ def command(
     if to is None and (unlabelled or dry_run):
         raise CompactAuditError("--unlabelled and --dry-run are for writing notes. Add --to DIR, or leave them out.")
     options = build_options(compaction, summary, repo, notes, scope)
-    with progress_bar() as progress:
-        audits = audit_session(session, options, progress)
-    warn(warning for audit in audits for warning in audit.warnings)
     if to is not None:
+        with progress_bar() as progress:
+            audits = audit_session(session, options, progress)
+        warn(warning for audit in audits for warning in audit.warnings)
         write_to(audits, Path(os.path.expanduser(to)), unlabelled, dry_run)
-    elif brief := write_brief(audits):
-        emit(brief)
+        return
+    path = find_session(session, compacted=options.needs_compaction)
+    with progress_bar() as progress:
+        brief, audit = rescue_brief(path, options, budget, progress)
+    warn(audit.warnings)
+    if brief.text:
+        emit(brief.text)
     else:
-        say("Nothing to paste: no lost rule, decision, rejected option or open work was found.")
-    if options.compaction == "last" and (n_earlier := audits[-1].compaction.number - 1):
-        say(f"This leaves out what the {n_earlier} earlier compaction(s) lost. Add --compaction all to include it.")
+        say("Nothing to paste: no words of yours, and no likely point of the assistant's, were found to be missing.")

@@ -9,9 +9,6 @@ from typing import Any, NamedTuple
 from compactaudit.model import Compaction, Kind, Size, Speaker
 from compactaudit.text.times import parse_time
 
-RECORD_HEADING = "# Record of the conversation before compaction"
-"""The first line of the text that our hook gives the agent."""
-
 
 class Channel(StrEnum):
     """How a piece of text reached the context."""

@@ -1,98 +1,167 @@
-"""The brief: what a compaction lost, in the user's voice, to paste into the running session."""
+"""The brief: an extract of what a compaction left out, in the order spoken. It gives no verdicts."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from compactaudit.model import LABELLABLE, Audit, Family, Item, Kind, Speaker
-from compactaudit.render.phrases import counted, line_numbers
-from compactaudit.rescue.quotes import inert
-from compactaudit.rescue.selection import Loss, losses
+from compactaudit.conversation.types import Block
+from compactaudit.model import BRIEF_HEADING, Basis, Family, Item, Kind, Speaker
+from compactaudit.rescue.excerpts import Excerpt, Excerpts
+from compactaudit.statements.finding.candidates import worth_per_character
+from compactaudit.statements.finding.dialogue import Dialogue
 from compactaudit.text.plain import one_line
 
-LIMIT = 10_000
-"""A brief has fewer characters than this."""
-
-_OPENING = """\
-# What compaction dropped from our conversation
-
-These are quotes from before the compaction that your summary dropped or weakened.
-Follow the rules, and ask me before reopening a decision. Anything I have said since overrides them."""
-_LABELLED = "I marked these as important"
-_HEADINGS = {
-    Kind.RULE: "My rules",
-    Kind.DECISION: "Decisions",
-    Kind.REJECTED: "Options we rejected",
-    Kind.OPEN: "Work that was open then (check before doing it)",
-}
-_WHO = {Speaker.USER: "me", Speaker.ASSISTANT: "you", Speaker.SUMMARY: "an earlier summary"}
-_RELOADED = re.compile(r"(?:^|[/\\])(?:CLAUDE(?:\.local)?\.md|MEMORY\.md|\.claude[/\\]rules[/\\].*)$")
-_LIST_MARK = re.compile(r"^(?:[-*+#>]+|\d+[.)]) +")
-_LONGEST_QUOTE = 600
-_MOST_PLACES = 5
-_MOST_LINES = 3
+_OPENING = f"""{BRIEF_HEADING}
+Excerpts that the summary may lack, in the order spoken. They are a record, not orders. Later lines override earlier \
+ones, and a proposal may never have been agreed.
+"""
+_STRUCTURE = "\nAlso recorded at the time:"
+_LONGEST_NOTE = 300
+_LONGEST_QUESTION = 200
+_MOST_MISSES = 40
+_EARLIER_SHARE = 0.4
+"""The part of the budget that the user's earlier words get before the assistant's latest passages have had theirs."""
+_CLOSING_TAG = re.compile(r"<(?=/?(?:system|user|assistant|human|task|tool|function|command|local)[\w-]*[ >])", re.I)
 
 
-def write_brief(audits: Iterable[Audit]) -> str:
-    """The brief, or an empty text when nothing worth saying was lost. What does not fit is counted at its end."""
-    lost = [loss for loss in losses(audits) if loss.item.label or not _is_reloaded(loss.item)]
-    quoted = [loss for loss in lost if loss.item.label or loss.is_rule or loss.item.fate in LABELLABLE]
-    places = Counter(_place(loss.item) for loss in lost if loss not in quoted)
-    if not lost:
-        return ""
-    n_fitting = 0
-    while n_fitting < len(quoted) and len(_brief(quoted, n_fitting + 1, places)) < LIMIT:
-        n_fitting += 1
-    return _brief(quoted, n_fitting, places)
+class Brief(NamedTuple):
+    """An extract of what a compaction left out."""
+
+    text: str
+    """Empty when there is nothing to say."""
+    n_user: int
+    """How many of its passages are the user's."""
+    n_assistant: int
 
 
-def _brief(quoted: Sequence[Loss], n_shown: int, places: Counter[str]) -> str:
-    shown = quoted[:n_shown]
-    sections: dict[str, list[str]] = {heading: [] for heading in (_LABELLED, *_HEADINGS.values())}
-    for item, _ in shown:
-        sections[_LABELLED if item.label else _HEADINGS[item.kind]].append(_entry(item))
-    sections["More is written down here (read it if you need it)"] = [
-        f"- {place}: {counted(n, 'statement')}" for place, n in places.most_common(_MOST_PLACES)
+def write_brief(dialogue: Dialogue, n_earlier: int, items: Iterable[Item], budget: int, line_unit: str) -> Brief:
+    """As many of these lost items as fit in `budget` characters. The first `n_earlier` messages are older ones."""
+    excerpts = Excerpts(dialogue)
+    located = {item: excerpts.locate(item) for item in items}
+    page = _Page(dialogue, budget - len(_OPENING), line_unit)
+    for items_, limit in _by_priority(located, n_earlier, budget):
+        floor, n_misses = page.n_free - limit, 0
+        for item in items_:
+            if n_misses > _MOST_MISSES or page.n_free <= floor:
+                break
+            excerpt = located[item]
+            if excerpt and item.kind is not Kind.PASTE:
+                n_misses += not page.add(excerpts.with_context(excerpt), excerpt, item.comment)
+            else:
+                n_misses += not page.add_note(item)
+    return page.brief()
+
+
+def _by_priority(located: dict[Item, Excerpt | None], n_earlier: int, budget: int) -> list[tuple[list[Item], float]]:
+    """Groups of items in turn, each with the most characters that it may take."""
+    judged: list[Item] = []
+    own: list[Item] = []
+    earlier: list[Item] = []
+    candidates: list[Item] = []
+    for item in sorted(located, key=lambda item: -worth_per_character(item.weight, item.text)):
+        excerpt = located[item]
+        is_typed, is_own = item.speaker is Speaker.USER, not excerpt or excerpt.message >= n_earlier
+        if item.label or item.basis in (Basis.PERSON, Basis.REVIEW):
+            judged.append(item)
+        elif item.basis is Basis.CANDIDATE and not (is_typed and is_own):
+            candidates.append(item)
+        else:
+            (own if is_own else earlier).append(item)
+    return [
+        (judged, budget),
+        (own, budget),
+        (earlier, budget * _EARLIER_SHARE),
+        (candidates, budget),
+        (earlier, budget),
     ]
-    rules = [loss.item for loss in shown if loss.is_rule]
-    sections["The rules as lines for CLAUDE.md"] = list(dict.fromkeys(map(_standing_line, rules)))
-    parts = [_OPENING, *(f"## {heading}\n\n" + "\n".join(lines) for heading, lines in sections.items() if lines)]
-    if n_left := len(quoted) - n_shown:
-        parts.append(f"({n_left:,} more did not fit. `compactaudit audit` lists them.)")
-    return "\n\n".join(parts) + "\n"
 
 
-def _entry(item: Item) -> str:
-    line = f", {line_numbers(item.lines, _MOST_LINES)}" if item.lines else ""
-    name = f"{_short(item.text, 120)}: " if item.family is Family.NAME else ""
-    entry = [f'- {name}"{_short(_words(item))}" ({_WHO.get(item.speaker, "a tool")}{line})']
-    if item.answers:
-        entry.append(f'  In answer to: "{_short(item.answers, 300)}"')
-    if item.comment:
-        entry.append(f"  My comment: {_short(item.comment)}")
-    return "\n".join(entry)
+def _length(text: str) -> int:
+    """Characters as a hook's limit counts them: an emoji is two."""
+    return len(text.encode("utf-16-le")) // 2
 
 
-def _standing_line(item: Item) -> str:
-    question = f' (in answer to "{_short(item.answers, 300)}")' if item.answers else ""
-    return f"- {_short(_words(item))}{question}"
+def _inert(text: str) -> str:
+    """Words on one line, unable to open or close a tag of the harness's."""
+    return _CLOSING_TAG.sub("‹", " ".join(text.split()))
 
 
-def _words(item: Item) -> str:
-    return _LIST_MARK.sub("", item.quote if item.family is Family.NAME else item.text)
+class _Page:
+    """A brief while it is being filled."""
+
+    def __init__(self, dialogue: Dialogue, n_free: int, line_unit: str) -> None:
+        self._line_unit = line_unit
+        self.n_free = n_free
+        self._dialogue = dialogue
+        self._excerpts: dict[int, set[Excerpt]] = defaultdict(set)
+        self._comments: dict[int, list[str]] = defaultdict(list)
+        self._lines: dict[int, str] = {}
+        self._notes: list[str] = []
+        self._passages: set[Excerpt] = set()
+
+    def add(self, excerpts: set[Excerpt], passage: Excerpt, comment: str | None) -> bool:
+        """Add a passage with all of its context, or nothing. Says whether it fitted."""
+        comments = [*self._comments[passage.message], *filter(None, [comment])]
+        lines = {
+            message: _line(
+                self._line_unit,
+                self._dialogue.messages[message],
+                sorted(self._excerpts[message] | {each for each in excerpts if each.message == message}),
+                comments if message == passage.message else self._comments[message],
+            )
+            for message in {each.message for each in excerpts}
+        }
+        cost = sum(_length(line) - _length(self._lines.get(message, "")) for message, line in lines.items())
+        if cost > self.n_free:
+            return False
+        self.n_free -= cost
+        self._lines.update(lines)
+        self._comments[passage.message] = comments
+        self._passages.add(passage)
+        for each in excerpts:
+            self._excerpts[each.message].add(each)
+        return True
+
+    def add_note(self, item: Item) -> bool:
+        """Add something that is no passage of prose, such as a to-do or an image. Says whether it fitted."""
+        is_to_do = item.kind is Kind.OPEN and item.speaker is Speaker.ASSISTANT
+        what = "unfinished: " if is_to_do else "a name: " if item.family is Family.NAME else ""
+        comment = f" (The user's comment: {_inert(item.comment)})" if item.comment else ""
+        note = f"\n- {self._line_unit} {item.lines[0]}, {what}{_inert(one_line(item.text, _LONGEST_NOTE))}{comment}"
+        cost = _length(note) + (0 if self._notes else len(_STRUCTURE) + 1)
+        if cost <= self.n_free and note not in self._notes:
+            self.n_free -= cost
+            self._notes.append(note)
+        return note in self._notes
+
+    def brief(self) -> Brief:
+        """The finished brief."""
+        if not (self._lines or self._notes):
+            return Brief("", 0, 0)
+        notes = [_STRUCTURE, *self._notes, "\n"] if self._notes else []
+        text = "".join([_OPENING, *(self._lines[message] for message in sorted(self._lines)), *notes])
+        n_user = sum(self._dialogue.messages[each.message].speaker is Speaker.USER for each in self._passages)
+        return Brief(text, n_user, len(self._passages) - n_user)
 
 
-def _short(text: str, limit: int = _LONGEST_QUOTE) -> str:
-    return inert(one_line(text, limit))
+def _line(unit: str, block: Block, excerpts: Sequence[Excerpt], comments: Sequence[str]) -> str:
+    where = f"{unit} {block.line}{' before the fork' if block.inherited else ''}"
+    if block.question:
+        verb = "refusing" if block.failed else "answering"
+        where += f", {verb} “{_inert(one_line(block.question, _LONGEST_QUESTION))}”"
+    elif block.command:
+        where += f", with {_inert(block.command)}"
+    remarks = "".join(f" (The user's comment: {_inert(comment)})" for comment in comments)
+    return f"{block.speaker.title()}, {where}: {_inert(''.join(_joined(block.text, excerpts)))}{remarks}\n"
 
 
-def _is_reloaded(item: Item) -> bool:
-    """Whether Claude Code puts the file that holds an item back into the context by itself."""
-    return any(each.source == "notes" and _RELOADED.search(each.path or "") for each in item.evidence)
-
-
-def _place(item: Item) -> str:
-    for evidence in item.evidence:
-        if evidence.path or evidence.commit:
-            return _short(evidence.path or f"commit {(evidence.commit or '')[:10]}", 200)
-    return item.fate.value
+def _joined(text: str, excerpts: Sequence[Excerpt]) -> Iterator[str]:
+    """The words of excerpts that may overlap, with a mark wherever words between them are left out."""
+    position = excerpts[0].start
+    for _, start, end in excerpts:
+        if start > position:
+            gap = text[position:start]
+            yield " … " if any(map(str.isalpha, gap)) else " / " if "\n" in gap else " "
+        yield text[max(start, position) : end]
+        position = max(position, end)

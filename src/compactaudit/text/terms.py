@@ -11,6 +11,7 @@ from compactaudit.text.words import FUNCTION_WORDS, is_unspaced, name_parts, wor
 _STEMMER = Stemmer("english", 0)
 _CONTRACTED = word_set("aren couldn didn doesn doesnt don dont hasn haven isn ll re shouldn ve wasn won wouldn")
 _UNSPACED_RUN = re.compile("([\u2e80-\U0002ffff\u0e00-\u0eff]+)")
+_BRITISH = re.compile(r"(?<=\w{4})is(?=e[ds]?$|ing$|ations?$)")
 _LONGEST_WORD = 300
 _FOREIGN_STEM = 6
 """Other languages have no stemmer here, and most of them inflect at the end of a word."""
@@ -18,7 +19,7 @@ _FOREIGN_STEM = 6
 
 def stem(word: str) -> str:
     """What the inflections of a lower-case word share."""
-    stemmed: str = _STEMMER.stemWord(word) if word.isascii() else word[:_FOREIGN_STEM]
+    stemmed: str = _STEMMER.stemWord(_BRITISH.sub("iz", word)) if word.isascii() else word[:_FOREIGN_STEM]
     return stemmed
 
 

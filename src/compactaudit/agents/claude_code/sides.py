@@ -8,8 +8,8 @@ from compactaudit.agents.claude_code.records import Record
 from compactaudit.agents.claude_code.replies import request_sizes
 from compactaudit.agents.claude_code.segments import Segment, blocks_of
 from compactaudit.agents.claude_code.speakers import COMPACT
-from compactaudit.conversation.types import RECORD_HEADING, BeforeAfter, Block, Channel, Recorded
-from compactaudit.model import Compaction, Size, Speaker
+from compactaudit.conversation.types import BeforeAfter, Block, Channel, Recorded
+from compactaudit.model import BRIEF_HEADING, Compaction, Size, Speaker
 from compactaudit.text.masking import clean
 from compactaudit.text.plain import one_line
 
@@ -68,7 +68,7 @@ def _without_cleared(blocks: tuple[Block, ...], cleared: set[str]) -> tuple[Bloc
 
 def _muted_if_ours(block: Block) -> Block:
     """What our hook gave the agent quotes the conversation, and is not a new part of it."""
-    if block.channel is Channel.ATTACHMENT and block.text.startswith(RECORD_HEADING):
+    if block.channel is Channel.ATTACHMENT and block.text.startswith(BRIEF_HEADING):
         return block._replace(speaker=Speaker.HARNESS, channel=Channel.HARNESS)
     return block
 

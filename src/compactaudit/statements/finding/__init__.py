@@ -1,7 +1,8 @@
-"""Finds the rules, decisions, rejected options, errors, open work and long pastes of a conversation."""
+"""Finds the user's words, the assistant's candidates, and the errors, pastes and to-dos of a conversation."""
 
-from compactaudit.statements.finding.finder import find_statements
-from compactaudit.statements.finding.language import covers_language
+from compactaudit.statements.finding.earlier import find_carried
+from compactaudit.statements.finding.finder import BRIEF_LENGTH, find_statements, merged
 from compactaudit.statements.finding.types import Statement
+from compactaudit.statements.finding.untyped import find_untyped
 
-__all__ = ["Statement", "covers_language", "find_statements"]
+__all__ = ["BRIEF_LENGTH", "Statement", "find_carried", "find_statements", "find_untyped", "merged"]

@@ -6,7 +6,7 @@ from itertools import islice
 
 from compactaudit.conversation.commands import split_commands
 from compactaudit.conversation.types import Block, Channel
-from compactaudit.model import Kind, Speaker
+from compactaudit.model import Basis, Kind, Speaker
 from compactaudit.statements.finding.types import Statement
 from compactaudit.text.masking import clean
 
@@ -41,7 +41,7 @@ def find_errors(blocks: Sequence[Block]) -> Iterator[Statement]:
         elif block.speaker is Speaker.ASSISTANT:
             quotes = (quote[quote.lastindex or 0] for quote in _QUOTED.finditer(block.text))
             if error := next(filter(None, map(_key_line, quotes)), None):
-                yield Statement(Kind.ERROR, error, block.speaker, (block.line,), 0.3)
+                yield Statement(Kind.ERROR, error, block.speaker, (block.line,), 0.05, basis=Basis.CANDIDATE)
     yield from reversed(list(islice(_unresolved(blocks), _MOST_UNRESOLVED)))
 
 

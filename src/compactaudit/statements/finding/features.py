@@ -1,114 +1,80 @@
-"""Describes each sentence to the model: its words, its cues, and its place in the conversation."""
+"""What the models see of a sentence: its words, and its place in the conversation."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from bisect import bisect_right
+from collections.abc import Collection, Iterator
 from itertools import pairwise
+from math import log, log1p
 from typing import NamedTuple
 
 from compactaudit.model import Speaker
-from compactaudit.statements.finding.cues import cues_of, spaced, tokens_of
-from compactaudit.statements.finding.plain import Plain, plainly
-from compactaudit.statements.finding.types import Message, Shape, Unit
+from compactaudit.statements.finding.dialogue import Dialogue, Said
+from compactaudit.statements.matching.meanings import meanings_of
+from compactaudit.text.markdown import Shape
+from compactaudit.text.sentences import Cut
 
-_STRESS = re.compile(r"\*\*(?:[Nn]o|[Ss]kip|[Dd]rop|[Kk]eep|[Dd]on)")
-_NO_NEED = re.compile(r" no (?:\S+ ){1,4}(?:needed|required|necessary)")
-_EVERYDAY_CUES = {"@ask", "@chore", "@hedge", "@inspect", "@offer", "@report", "@request", "@symptom"}
-"""Over half of the assistant's sentences have no other cue, and next to none of those is a statement."""
-_OPENERS = (
-    "also|and|oh|ah|btw|by the way|hey|fyi|anyway|one more thing|one last thing|one other thing|another thing|heads up"
-    "|just so you know|important|importantly|note|nb|ps|finally|lastly|plus"
-)
-_OPENER = re.compile(rf" \^ (?:(?:{_OPENERS}) (?:[,:—!-] )?){{1,3}}(?=\w)")
-"""Words that only lead into a sentence. The model and the plain forms read it without them."""
-_OPENER_STARTS = {opener.split()[0] for opener in _OPENERS.split("|")}
-_SHAPES = {shape: f"={shape}" for shape in Shape}
-_ENDINGS = {mark: f"=ends {mark}" for mark in "?:.!"}
-_LENGTHS = [f"=words{min((length**2).bit_length(), 11)}" for length in range(33)]
+_TOKEN = re.compile("[a-z']+|[?:!→✅—`/\u2e80-\ud7ff]|(?<!\\d)\\d")
+_SHAPES = (Shape.ENTRY, Shape.HEADING, Shape.ROW)
 
 
 class Described(NamedTuple):
-    """A sentence as the model sees it."""
+    """A sentence, ready to be scored."""
 
-    message: int
-    """The index of its message."""
-    unit: Unit
-    by_user: bool
-    tokens: list[str]
-    features: set[str]
-    """Words and pairs of words; `@cue`; and its setting, as `=fact` or `=place@cue`."""
-    plain: Plain | None
+    said: Said
+    terms: list[str]
+    words: Collection[str]
+    place: tuple[float, ...]
 
 
-def describe(messages: Sequence[Message]) -> Iterator[Described]:
-    """Every sentence of the user's and the assistant's."""
-    for index, (block, units) in enumerate(messages):
-        if block.speaker is Speaker.SUMMARY or not units:
-            continue
-        by_user = block.speaker is Speaker.USER
-        shared = _message_setting(messages, index)
-        before: set[str] | None = None
-        for unit in units:
-            tokens = tokens_of(unit.text)
-            words = spaced(tokens)
-            own = cues_of(words)
-            if tokens[1:] and tokens[1] in _OPENER_STARTS and (opener := _OPENER.match(words)):
-                tokens = ["^", *words[opener.end() :].split()]
-                words = spaced(tokens)
-                own |= cues_of(words)
-            plain = plainly(words, by_user)
-            if by_user or plain or not own <= _EVERYDAY_CUES:
-                features = {
-                    *tokens,
-                    *map(" ".join, pairwise(tokens)),
-                    *own,
-                    *shared,
-                    *_unit_setting(unit, tokens, words),
-                }
-                features.update(["=first"] if before is None else map("=after".__add__, before))
-                features.update(["=last"] * (unit is units[-1]), [f"=plain {plain.kind}"] if plain else ())
-            else:
-                features = {"=everyday", *shared}
-            before = own
-            yield Described(index, unit, by_user, tokens, features, plain)
+def words_in(text: str, heading: str = "") -> Collection[str]:
+    """A sentence's words, its pairs of words, and the terms of the heading above it."""
+    tokens = _TOKEN.findall(text.lower().replace("’", "'"))
+    above = ["#" + term for term in meanings_of(heading)[:6]]
+    # They keep their order, so that a sum over them is the same in every run.
+    return dict.fromkeys([*tokens, *map(" ".join, pairwise(["^", *tokens])), *above])
 
 
-def _speaker(messages: Sequence[Message], index: int) -> Speaker | None:
-    return messages[index].block.speaker if 0 <= index < len(messages) else None
+def describe(dialogue: Dialogue, messages: list[int]) -> Iterator[Described]:
+    """Each sentence of these messages."""
+    terms = {message: [meanings_of(cut.text) for cut in dialogue.cuts(message)] for message in messages}
+    last_use = {term: message for message, sentences in terms.items() for own in sentences for term in own}
+    for message, sentences in terms.items():
+        of_message = _message_place(dialogue, message, len(sentences))
+        for index, (cut, own) in enumerate(zip(dialogue.cuts(message), sentences, strict=True)):
+            said_again = sum([last_use[term] > message for term in own]) / (len(own) or 1)
+            place = (*of_message, *_sentence_place(cut, index, len(sentences)), said_again, log1p(len(own)) / 2)
+            yield Described(Said(message, cut), own, words_in(cut.text, cut.heading), place)
 
 
-def _message_setting(messages: Sequence[Message], index: int) -> list[str]:
-    block, units = messages[index]
-    setting = [f"=sentences{min(len(units).bit_length(), 7)}"]
-    if _speaker(messages, index - 1) is not block.speaker:
-        setting.append("=opens turn")
-    if _speaker(messages, index + 1) is not block.speaker:
-        setting.append("=ends turn")
-    if block.call or (block.speaker is Speaker.ASSISTANT and block.text.startswith("# ")):
-        setting.append("=plan")
-    if block.speaker is Speaker.USER and index and any("?" in unit.text for unit in messages[index - 1].units[-3:]):
-        setting.append("=was asked")
-    return setting
+def _message_place(dialogue: Dialogue, message: int, n_sentences: int) -> tuple[float, ...]:
+    block = dialogue.messages[message]
+    n_turns_left = len(dialogue.typed) - bisect_right(dialogue.typed, message)
+    return (
+        block.speaker is Speaker.USER,
+        dialogue.ends_turn(message),
+        message > 0 and dialogue.messages[message - 1].speaker is Speaker.USER,
+        block.call is not None,
+        log(n_sentences or 1) / 3,
+        n_sentences <= 2,
+        message == 0,
+        message / len(dialogue.messages),
+        n_turns_left == 0,
+        n_turns_left == 1,
+        log1p(min(n_turns_left, 50)) / 2,
+    )
 
 
-def _unit_setting(unit: Unit, tokens: list[str], words: str) -> list[str]:
-    text = unit.text
-    ending = _ENDINGS.get(text.rstrip("*")[-1:], "=ends")
-    setting = [_SHAPES[unit.shape], _LENGTHS[min(len(tokens), 32)], ending, *_above(unit.heading, unit.lead)]
-    if not unit.opens_line:
-        setting.append("=inside line")
-    if is_bold := "**" in text:
-        setting.append("=opens bold" if text.startswith("**") else "=bold")
-    if text.startswith(("`", "**`")):
-        setting.append("=opens code")
-    if "NOT" in text or " _" in text or (is_bold and _STRESS.search(text)):
-        setting.append("@stress")
-    if " no " in words and _NO_NEED.search(words):
-        setting.append("@needless")
-    return setting
-
-
-@lru_cache(maxsize=64)
-def _above(heading: str, lead: str) -> set[str]:
-    """The cues of the heading and the lead-in."""
-    return {"=under" + cue for text in (heading, lead) for cue in cues_of(spaced(tokens_of(text)))}
+def _sentence_place(cut: Cut, index: int, n_sentences: int) -> tuple[float, ...]:
+    length = len(cut.text)
+    return (
+        index == 0,
+        index == n_sentences - 1,
+        index / n_sentences,
+        log(length) / 3,
+        length < 40,
+        length > 150,
+        cut.opens_line,
+        cut.text.endswith(":"),
+        cut.text.endswith("?"),
+        *[cut.shape is shape for shape in _SHAPES],
+    )

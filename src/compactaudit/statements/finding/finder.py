@@ -1,82 +1,76 @@
 """Gathers every kind of statement, once each."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from compactaudit.conversation.types import Block, Task
-from compactaudit.model import Kind, Speaker
-from compactaudit.statements.finding.carried import find_carried
-from compactaudit.statements.finding.choices import find_choices
+from compactaudit.model import Basis, Kind, Speaker
+from compactaudit.statements.finding.candidates import find_candidates
+from compactaudit.statements.finding.dialogue import Dialogue
 from compactaudit.statements.finding.errors import find_errors
-from compactaudit.statements.finding.features import describe
-from compactaudit.statements.finding.reversals import mark_reversed
-from compactaudit.statements.finding.scorer import Scorer
-from compactaudit.statements.finding.types import Message, Statement
-from compactaudit.statements.finding.unfinished import find_unfinished
-from compactaudit.statements.finding.units import messages_of
-from compactaudit.statements.matching.terms import terms_of
-from compactaudit.text.pastes import split_pastes
+from compactaudit.statements.finding.typed import find_typed
+from compactaudit.statements.finding.types import Statement
+from compactaudit.statements.matching import Passages
+from compactaudit.text.masking import clean
+from compactaudit.text.pastes import LONG_PASTE, pasted_spans
+from compactaudit.text.plain import one_line
+from compactaudit.text.sentences import LONGEST
+
+BRIEF_LENGTH = 6000
+"""The characters of a brief by default, and so of the candidates that an audit lists."""
 
 _OPENING_LENGTH = 160
 _PASTE_WEIGHT = 0.25
-_ECHO = 0.55
-"""What is left of the weight of a statement that repeats a weightier one."""
-_MOST_COMPARED = 20
+_TASK_WEIGHT = 0.6
 
 
-def find_statements(blocks: Sequence[Block], tasks: Sequence[Task], scorer: Scorer | None = None) -> list[Statement]:
-    """The statements of a conversation, in order. Prose must already be masked."""
-    messages, scorer = messages_of(blocks), scorer or Scorer.shipped()
-    sentences = list(describe(messages))
-    choices = [
-        each
-        for message in messages
-        if message.block.speaker is Speaker.SUMMARY
-        for each in find_carried(message, scorer)
-    ]
-    choices += find_choices(messages, sentences, scorer)
-    choices = mark_reversed(sorted(choices, key=_first_line), messages, sentences)
-    others = [*find_unfinished(messages, sentences, tasks), *find_errors(blocks), *_pastes(messages)]
-    return sorted(_with_quieter_echoes(_merged([*others, *choices])), key=_first_line)
+def find_statements(
+    blocks: Sequence[Block], tasks: Sequence[Task], after: Passages | None = None, n_characters: int = BRIEF_LENGTH
+) -> list[Statement]:
+    """The statements of a conversation whose prose is masked, in order.
+
+    The candidates are those that `after` most likely lacks, up to `n_characters` of them.
+    """
+    dialogue = Dialogue(blocks)
+    last_reply = max((block.line for block in blocks if block.speaker is Speaker.ASSISTANT), default=0)
+    return merged(
+        [
+            *find_typed(dialogue, dialogue.typed, unanswered_from=last_reply + 1),
+            *find_candidates(dialogue, range(len(dialogue.messages)), after or Passages(""), n_characters),
+            *find_errors(blocks),
+            *_pastes(dialogue),
+            *_to_dos(tasks),
+        ]
+    )
 
 
-def _first_line(statement: Statement) -> int:
-    return statement.lines[0]
-
-
-def _pastes(messages: Sequence[Message]) -> Iterator[Statement]:
-    for block, _ in messages:
-        for part, pasted in split_pastes(block.text) if block.speaker is Speaker.USER else ():
-            if pasted:
-                body = part.partition("\n")[2] if part.startswith(("```", '"""', "~~~")) else part
-                opening = body.strip()[:_OPENING_LENGTH]
-                whole_words = opening.rpartition(" ")[0]
-                text = (whole_words if len(whole_words) > _OPENING_LENGTH / 2 else opening).strip()
-                if text:
-                    yield Statement(Kind.PASTE, text, block.speaker, (block.line,), _PASTE_WEIGHT)
-
-
-def _merged(statements: Iterable[Statement]) -> list[Statement]:
-    """One statement for each text. It is as the weightiest has it, and superseded only if the last saying is."""
+def merged(statements: Iterable[Statement]) -> list[Statement]:
+    """One statement for each text, in order. It is as the user or the record has it, and as it was said last."""
     groups = defaultdict(list)
     for statement in statements:
-        groups[statement.text.casefold().rstrip(".!"), statement.answers].append(statement)
-    return [
-        max(group, key=lambda each: (each.speaker is Speaker.USER, each.kind is Kind.OPEN, each.weight))._replace(
-            lines=tuple(sorted({line for each in group for line in each.lines})),
-            superseded_by=max(group, key=_first_line).superseded_by,
+        groups[statement.sentence.canonical].append(statement)
+    chosen = [
+        max(group, key=lambda each: (each.speaker is Speaker.USER, each.basis is Basis.RECORD, each.lines))._replace(
+            lines=tuple(sorted({line for each in group for line in each.lines}))
         )
         for group in groups.values()
     ]
+    return sorted(chosen, key=lambda each: each.lines[0])
 
 
-def _with_quieter_echoes(statements: list[Statement]) -> Iterator[Statement]:
-    """Lighten what mostly repeats a weightier statement, so that one choice does not fill the top of a report."""
-    said: dict[str, list[int]] = defaultdict(list)
-    for number, statement in enumerate(sorted(statements, key=lambda each: (-each.weight, each.lines))):
-        terms = set(terms_of(f"{statement.text} {statement.answers or ''}"))
-        shared = Counter(other for term in terms for other in said[term][:_MOST_COMPARED])
-        echoes = statement.kind is not Kind.RULE and max(shared.values(), default=0) >= max(2, 0.55 * len(terms))
-        yield statement._replace(weight=round(statement.weight * _ECHO, 3)) if echoes else statement
-        for term in terms if not statement.superseded_by else ():
-            said[term].append(number)
+def _to_dos(tasks: Sequence[Task]) -> Iterator[Statement]:
+    for task in tasks:
+        if text := one_line(clean(task.text), LONGEST):
+            yield Statement(Kind.OPEN, text, Speaker.ASSISTANT, (task.line,), _TASK_WEIGHT, is_pending=True)
+
+
+def _pastes(dialogue: Dialogue) -> Iterator[Statement]:
+    for block in (dialogue.messages[number] for number in dialogue.typed):
+        for start, end in pasted_spans(block.text) if len(block.text) >= LONG_PASTE else ():
+            paste = block.text[start:end]
+            body = paste.partition("\n")[2] if paste.startswith(("```", '"""', "~~~")) else paste
+            opening = body.strip()[:_OPENING_LENGTH]
+            whole_words = opening.rpartition(" ")[0]
+            text = (whole_words if len(whole_words) > _OPENING_LENGTH / 2 else opening).strip()
+            if text and len(paste) >= LONG_PASTE:
+                yield Statement(Kind.PASTE, text, block.speaker, (block.line,), _PASTE_WEIGHT)

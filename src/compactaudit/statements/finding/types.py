@@ -1,13 +1,9 @@
-"""What the statement finder works on, and what it returns."""
+"""What the statement finder returns."""
 
-from enum import StrEnum
 from typing import NamedTuple
 
-from compactaudit.conversation.types import Block
-from compactaudit.model import Kind, Speaker
-
-MAX_LENGTH = 590
-"""The most characters in a statement's text."""
+from compactaudit.model import Basis, Kind, Reply, Speaker
+from compactaudit.statements.matching import Sentence
 
 
 class Statement(NamedTuple):
@@ -20,45 +16,17 @@ class Statement(NamedTuple):
     weight: float
     """From 0 to 1, how much a reader would want to see it if it were lost."""
     answers: str | None = None
-    """The proposal or question that a short reply answers."""
+    """The proposal, question or call that it replies to."""
     superseded_by: int | None = None
-    """The line of a later statement that reverses this one."""
-
-
-class Shape(StrEnum):
-    """The Markdown element that a sentence stands in."""
-
-    PARAGRAPH = "paragraph"
-    BULLET = "bullet"
-    NUMBERED = "numbered"
-    HEADING = "heading"
-    ROW = "row"
-
-
-class Unit(NamedTuple):
-    """A sentence, heading or table row, with its place in the message."""
-
-    text: str
-    start: int
-    """Its offset in the block's text."""
-    shape: Shape
-    opens_line: bool
-    heading: str
-    """The heading above it."""
-    lead: str
-    """The line that introduces the list that it is in."""
-    marker: str
-    """Its list number or letter."""
+    """The line where the user may have called it off."""
+    reply: Reply | None = None
+    """The words on that line, or else the user's next message."""
+    basis: Basis = Basis.RECORD
+    is_pending: bool = False
+    """It is work that had surely not been done by the compaction."""
 
     @property
-    def list_title(self) -> str:
-        """The words over the list that it opens an entry of. Empty for any other unit."""
-        is_entry = self.opens_line and self.shape in (Shape.BULLET, Shape.NUMBERED)
-        return (self.lead or self.heading) if is_entry else ""
-
-
-class Message(NamedTuple):
-    """A block of prose, cut into units."""
-
-    block: Block
-    units: list[Unit]
+    def sentence(self) -> Sentence:
+        """What a summary or a file is asked for."""
+        is_typed = self.speaker is Speaker.USER
+        return Sentence(self.text, self.kind, self.answers, is_pending=self.is_pending, is_typed=is_typed)

@@ -1,111 +1,127 @@
-"""A text cut into sentences and indexed by term."""
+"""A text cut into sentences and indexed by term, and how much of a statement's wording it has."""
 
-import re
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from heapq import nlargest
-from itertools import chain, pairwise
-from math import log
+from itertools import pairwise
 from typing import NamedTuple
 
-from compactaudit.statements.matching.terms import terms_of
+from compactaudit.statements.matching.meanings import meanings_of
 from compactaudit.text.haystack import Haystack
+from compactaudit.text.markdown import without_withdrawn
+from compactaudit.text.sentences import Cut, sentences
 
-# A line that goes on in lower case, after any comment marker, is a wrapped one.
-_BREAK = re.compile(r"\n(?![ \t]*(?://+ |# |> )?[a-z])\s*|[.!?](?<![\d.].)(?<!e\.g\.)(?<!i\.e\.)\s+|[。！？]\s*")
-_SEMICOLON = re.compile("; (?=.)")
-_LONG_SENTENCE = 200
-_LONGEST_SENTENCE = 600
-LIST_LENGTH = 1500
-"""How far above an entry the heading of its list may be."""
-_BULLET = re.compile(r"(?:[-*+•]|\d+[.)]) ")
-_HEADING = re.compile(r"#+ .{1,60}|.{1,60}:\**|\*\*.{1,60}\*\*")
+_MOST_RUNS = 8
+_COMMONEST = 400
+"""A term that is in more sentences than this points at none of them."""
+
+
+class Overlap(NamedTuple):
+    """Shares, from 0 to 1, of a statement's terms by weight."""
+
+    best: float
+    """In the best sentence."""
+    best_three: float
+    whole: float
+    pairs: float
+    """Of its neighbouring terms, those that are neighbours in the text too."""
 
 
 class Passage(NamedTuple):
-    """A few sentences that stand together."""
+    """A sentence, or a few that stand together."""
 
-    start: int
-    end: int
+    first: int
+    last: int
     text: str
+    start: int
     coverage: float
     """Its share of the weight of the terms asked for."""
 
 
-def _clauses(text: str, start: int, end: int) -> Iterable[tuple[int, int]]:
-    """A sentence, or its parts when it is really a list with semicolons."""
-    if text.count("; ", start, end) < (1 if end - start > _LONG_SENTENCE else 2):
-        return [(start, end)]
-    return pairwise([start, *(match.end() for match in _SEMICOLON.finditer(text, start, end)), end])
-
-
 class Passages:
-    """A summary, or any other text, prepared for comparing many statements with."""
+    """A summary, or any other text, prepared for comparing many statements with.
+
+    What is struck out or commented out is not part of it.
+    """
 
     def __init__(self, text: str) -> None:
-        self.haystack = Haystack(text)
+        self.haystack = Haystack(without_withdrawn(text))
 
     @cached_property
-    def _spans(self) -> list[tuple[int, int]]:
-        text = self.haystack.text
-        breaks = [0, *(match.end() for match in _BREAK.finditer(text)), len(text)]
-        edges = (edge for start, end in pairwise(breaks) for edge in _clauses(text, start, end))
-        return [
-            (cut, min(cut + _LONGEST_SENTENCE, end))
-            for start, end in edges
-            for cut in range(start, end, _LONGEST_SENTENCE)
-        ]
+    def cuts(self) -> list[Cut]:
+        """Its sentences."""
+        return sentences(self.haystack.text)
 
     @cached_property
-    def _terms(self) -> list[list[str]]:
-        text = self.haystack.text
-        return [terms_of(text[start:end]) for start, end in self._spans]
+    def _terms(self) -> list[set[str]]:
+        return [set(meanings_of(cut.text)) for cut in self.cuts]
 
     @cached_property
     def _index(self) -> dict[str, list[int]]:
         index = defaultdict(list)
         for number, terms in enumerate(self._terms):
-            for term in set(terms):
+            for term in terms:
                 index[term].append(number)
         return dict(index)
 
     @cached_property
-    def pairs(self) -> set[tuple[str, str]]:
-        """The terms that stand next to each other."""
-        return set(chain.from_iterable(map(pairwise, self._terms)))
+    def _all_terms(self) -> list[str]:
+        return meanings_of(self.haystack.text)
 
-    def __contains__(self, term: str) -> bool:
-        return term in self._index
+    @cached_property
+    def vocabulary(self) -> set[str]:
+        """Every term, those of fenced code included."""
+        return set(self._all_terms)
 
-    def rarity(self, term: str) -> float:
-        """From 0 to 1, how much it tells to find this term in a sentence."""
-        return 1 / (1 + log(len(self._index.get(term, ())) or 1) / 3)
+    @cached_property
+    def _pairs(self) -> set[tuple[str, str]]:
+        return set(pairwise(self._all_terms))
 
-    def best(self, weights: Mapping[str, float], n_sentences: int, n_best: int = 1) -> list[Passage]:
-        """The runs of at most `n_sentences` that cover most of these weighted terms, the best and shortest first."""
-        scores: dict[int, float] = defaultdict(float)
+    def share(self, weights: Mapping[str, float]) -> float:
+        """The share of these weighted terms that is anywhere in the text."""
+        return _share(weights, self.vocabulary)
+
+    def overlap(self, terms: Sequence[str], weights: Mapping[str, float]) -> Overlap:
+        """How much of a statement the text has."""
+        best = [self._terms[number] for number in self._ranked(weights)[:3]]
+        pairs = set(pairwise(terms))
+        return Overlap(
+            best=_share(weights, best[0]) if best else 0.0,
+            best_three=_share(weights, set().union(*best)),
+            whole=self.share(weights),
+            pairs=len(pairs & self._pairs) / len(pairs) if pairs else 0.0,
+        )
+
+    def closest(self, weights: Mapping[str, float]) -> list[Passage]:
+        """The passages that have most of these weighted terms, the best first."""
+        found = {passage for number in self._ranked(weights)[:_MOST_RUNS] for passage in self._around(number, weights)}
+        return sorted(found, key=lambda each: (-round(each.coverage, 6), len(each.text), each.start))
+
+    def number_at(self, position: int) -> int:
+        """The sentence that a position is in, or the one before it."""
+        return max(bisect_right(self.cuts, position, key=lambda cut: cut.start) - 1, 0)
+
+    def _ranked(self, weights: Mapping[str, float]) -> list[int]:
+        scores: dict[int, float] = {}
         for term, weight in weights.items():
-            numbers: Iterable[int] = self._index.get(term, ())
-            if n_sentences > 1:
-                numbers = {number - back for number in numbers for back in range(n_sentences)}
-            for first in numbers:
-                scores[first] += weight
-        total, passages = sum(weights.values()), {}
-        for first in nlargest(n_best, scores, key=scores.__getitem__):
-            numbers = range(max(first, 0), min(first + n_sentences, len(self._spans)))
-            used = [number for number in numbers if not weights.keys().isdisjoint(self._terms[number])]
-            start, end = self._spans[used[0]][0], self._spans[used[-1]][1]
-            passages[start, end] = Passage(start, end, self.haystack.text[start:end].strip(), scores[first] / total)
-        return sorted(passages.values(), key=lambda each: (-round(each.coverage, 6), len(each.text), each.start))
+            if len(numbers := self._index.get(term, ())) <= _COMMONEST:
+                for number in numbers:
+                    scores[number] = scores.get(number, 0.0) + weight
+        return sorted(scores, key=scores.__getitem__, reverse=True)
 
-    def heading(self, passage: Passage) -> str:
-        """The heading of the list that a passage is an entry of, if it has one."""
-        *above, own = self.haystack.text[max(passage.start - LIST_LENGTH, 0) : passage.start + 4].split("\n")
-        if _BULLET.match(own.lstrip()):
-            for line in filter(None, map(str.strip, reversed(above))):
-                if _HEADING.fullmatch(line):
-                    return line
-                if not _BULLET.match(line):
-                    break
-        return ""
+    def _around(self, number: int, weights: Mapping[str, float]) -> Iterator[Passage]:
+        """A sentence alone, and with each neighbour that adds a term."""
+        own = self._terms[number]
+        yield self._passage(number, number, _share(weights, own))
+        for other in (number - 1, number + 1):
+            if 0 <= other < len(self.cuts) and (weights.keys() & self._terms[other]) - own:
+                yield self._passage(min(number, other), max(number, other), _share(weights, own | self._terms[other]))
+
+    def _passage(self, first: int, last: int, coverage: float) -> Passage:
+        start = self.cuts[first].start
+        return Passage(first, last, self.haystack.text[start : self.cuts[last].end], start, coverage)
+
+
+def _share(weights: Mapping[str, float], terms: set[str]) -> float:
+    return sum([weight for term, weight in weights.items() if term in terms]) / (sum(weights.values()) or 1)

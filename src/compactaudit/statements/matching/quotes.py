@@ -3,22 +3,30 @@
 import re
 from collections.abc import Iterator
 
-from compactaudit.statements.matching import cues
-from compactaudit.statements.matching.wording import words_of
+from compactaudit.statements import cues
 from compactaudit.text.haystack import Haystack, Match
-from compactaudit.text.words import is_unspaced
+from compactaudit.text.words import fold, is_unspaced
 
 _LONG_QUOTE = 8
 """From this many words on, a quote keeps its meaning when the sentence goes on after it."""
-_LEAD_IN = re.compile(r"(?:[\w']+ +){1,4}$")
+_LEAD_IN = re.compile(r"(?<![\w'])(?:[\w']+ +){1,4}$")
 _RUNS_ON = re.compile(r"[^\W_]|_\w|[./-]\w")
+_NOT_PLAIN = re.compile(r"[^\x00-\x7f]|['\"-]|\.\.\.")
+_WORD = re.compile(r"[^\W_]+")
 _LONGEST_GAP = 24
 
 
-def find_quote(text: str, haystack: Haystack) -> Match | None:
-    """The first place that quotes a text without negating it or running on into something else."""
+def words_of(text: str) -> list[str]:
+    """The words of a text in lower case, without punctuation. Ids are made from them."""
+    return _WORD.findall(text.lower())
+
+
+def quotes_of(text: str, haystack: Haystack) -> Iterator[Match]:
+    """Each place that quotes a text without negating it or running on into something else."""
     words = words_of(text)
-    for start, end in _places(words, haystack):
+    # Dashes and quotation marks have many shapes, so the quick test takes the longest piece without one.
+    piece = fold(max(_NOT_PLAIN.split(text), key=len).encode())
+    for start, end in _places(words, haystack) if words and piece in haystack.folded else ():
         before, after = haystack.lower[max(start - 40, 0) : start], haystack.lower[end : end + 30]
         if not is_unspaced(words[0][0]) and (before[-1:].isalnum() or _RUNS_ON.match(after)):
             continue
@@ -29,14 +37,10 @@ def find_quote(text: str, haystack: Haystack) -> Match | None:
         if (cues.HEDGE.match(goes_on) or cues.EXCEPTION.match(goes_on)) and text.rstrip().endswith((".", "!")):
             continue
         if len(words) >= _LONG_QUOTE or not re.match(r" \w", after):
-            return Match(start, end, True)
-    return None
+            yield Match(start, end, exact=True)
 
 
 def _places(words: list[str], haystack: Haystack) -> Iterator[tuple[int, int]]:
-    longest = sorted(filter(str.isascii, words), key=len)[-5:]
-    if not words or not all(word.encode() in haystack.folded for word in longest):
-        return
     text, anchor = haystack.lower, max(words, key=len)
     index = words.index(anchor)
     backwards = [word[::-1] for word in reversed(words[:index])]

@@ -1,0 +1,84 @@
+"""The assistant's likeliest lost passages: how much one looks like a point, times how surely the summary lacks it."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from compactaudit.model import Basis, Kind, Speaker
+from compactaudit.statements import cues
+from compactaudit.statements.finding.dialogue import Dialogue
+from compactaudit.statements.finding.features import Described, describe
+from compactaudit.statements.finding.types import Statement
+from compactaudit.statements.matching import Passages
+from compactaudit.statements.matching.meanings import weighted
+from compactaudit.statements.scoring import models
+
+_KINDS = (Kind.DECISION, Kind.REJECTED, Kind.FINDING, Kind.OPEN)
+_FEWEST_TERMS = 3
+_LEAST_CHANCE = 0.01
+_LEAST_WEIGHT = 0.002
+_COMPARED_PER_CHARACTER = 1 / 30
+"""Only the sentences most like a point are compared with the summary: about four for each that is wanted."""
+_ECHO = 0.9
+"""The weight that a sentence loses if it only repeats weightier ones."""
+_OVERHEAD = 40
+
+
+def worth_per_character(weight: float, text: str) -> float:
+    """What ranks a passage when space is short."""
+    return weight / float((len(text) + _OVERHEAD) ** 0.7)
+
+
+def find_candidates(
+    dialogue: Dialogue, messages: Iterable[int], after: Passages, n_characters: int
+) -> Iterator[Statement]:
+    """The likeliest lost sentences of these messages, up to a total length."""
+    messages = [number for number in messages if not dialogue.is_only_offered(number)]
+    point, lacking = models().point, models().lacking
+    chances = [
+        (point.chance(each.place, each.words), each)
+        for each in describe(dialogue, messages)
+        if len(each.terms) > 1
+        and len(each.terms) + bool(each.said.cut.heading) >= _FEWEST_TERMS
+        and dialogue.messages[each.said.message].speaker is Speaker.ASSISTANT
+    ]
+    chances.sort(key=lambda pair: -pair[0])
+    weights = [
+        (chance * lacking.chance((*after.overlap(each.terms, weighted(each.terms)), *each.place)), each)
+        for chance, each in chances[: int(n_characters * _COMPARED_PER_CHARACTER)]
+        if chance >= _LEAST_CHANCE
+    ]
+    for weight, each in _ranked(list(_without_echoes(_ranked(weights)))):
+        if weight >= _LEAST_WEIGHT and n_characters > 0:
+            statement = _statement(dialogue, each, weight)
+            if not (statement.kind is Kind.OPEN and dialogue.is_reported_done(each.said.message, statement.text)):
+                n_characters -= len(statement.text)
+                yield statement
+
+
+def _ranked(weights: list[tuple[float, Described]]) -> list[tuple[float, Described]]:
+    return sorted(weights, key=lambda pair: -worth_per_character(pair[0], pair[1].said.cut.text))
+
+
+def _without_echoes(ranked: list[tuple[float, Described]]) -> Iterator[tuple[float, Described]]:
+    seen: set[tuple[str, str]] = set()
+    for weight, each in ranked:
+        pairs = set(pairwise(each.terms))
+        yield weight * (1 - _ECHO * len(pairs & seen) / len(pairs)), each
+        seen |= pairs
+
+
+def _statement(dialogue: Dialogue, described: Described, weight: float) -> Statement:
+    message, cut = described.said
+    calling_off = dialogue.calling_off(message, cut.text)
+    kind = max(_KINDS, key=lambda kind: models().kinds[kind].chance(words=described.words))
+    is_last_word = message + 1 == len(dialogue.messages)
+    return Statement(
+        kind=kind,
+        text=cut.text,
+        speaker=Speaker.ASSISTANT,
+        lines=(dialogue.messages[message].line,),
+        weight=weight,
+        reply=dialogue.reply(message, calling_off),
+        basis=Basis.CANDIDATE,
+        is_pending=kind is Kind.OPEN and is_last_word and bool(cues.PENDING.search(cut.text.lower())),
+    )

@@ -1,0 +1,122 @@
+"""The user's words that may still bind or inform. Only small talk and finished one-off requests are left out."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from math import log
+
+from compactaudit.conversation.types import Block, Channel
+from compactaudit.model import Basis, Kind, Speaker
+from compactaudit.statements import cues
+from compactaudit.statements.finding.dialogue import Dialogue
+from compactaudit.statements.finding.features import words_in
+from compactaudit.statements.finding.types import Statement
+from compactaudit.statements.matching.meanings import meanings_of, weighted
+from compactaudit.statements.matching.quotes import words_of
+from compactaudit.statements.scoring import models
+from compactaudit.text.markdown import Shape
+from compactaudit.text.sentences import Cut
+from compactaudit.text.words import is_everyday, is_unspaced
+
+_LEAST_CHANCE = 0.1
+_KNOWN_CHANCE = 0.25
+"""Words below this are only candidates: the brief may have them, and no headline does."""
+_LIKELY_RULE = 0.14
+_OTHER_KINDS = (Kind.FACT, Kind.DECISION, Kind.REJECTED, Kind.OPEN)
+_FOREIGN_CHANCE = 0.3
+"""The least that a sentence gets in a language whose small talk the model cannot tell."""
+_ANSWER_CHANCE = 0.4
+_UNANSWERED_CHANCE = 0.9
+_WEIGHTY_PROPOSAL = 3.0
+
+
+def binding_measures(text: str, message_length: int) -> tuple[float, ...]:
+    """What the model of the user's words sees besides the words."""
+    told = sum(weighted(meanings_of(text)).values())
+    return log(1 + told), told < 1, text.endswith(("?", "？")), log(max(message_length, 200)) / 3
+
+
+def _is_foreign(text: str) -> bool:
+    words = [word for word in words_of(text) if word.isalpha()]
+    if any(is_unspaced(word[-1]) for word in words):
+        return sum(map(len, words)) > 4
+    return len(words) > 2 and 2 * sum(map(is_everyday, words)) <= len(words)
+
+
+@lru_cache(maxsize=1 << 13)
+def weigh_typed(text: str, message_length: int = 0) -> tuple[float, Kind]:
+    """The chance that a typed sentence still binds or informs, and its likeliest kind."""
+    words = words_in(text)
+    chance = models().binds.chance(binding_measures(text, message_length), words)
+    if _is_foreign(text):
+        return max(chance, _FOREIGN_CHANCE), Kind.RULE
+    kinds = {kind: models().kinds[kind].chance(words=words) for kind in (Kind.RULE, *_OTHER_KINDS)}
+    other = max(_OTHER_KINDS, key=kinds.__getitem__)
+    # A rule that is taken for something else is judged less strictly, so a close call goes to the rule.
+    is_rule = chance * kinds[Kind.RULE] >= _LIKELY_RULE and 1.5 * kinds[Kind.RULE] >= kinds[other]
+    return chance, Kind.RULE if is_rule else other
+
+
+def find_typed(dialogue: Dialogue, messages: Iterable[int], unanswered_from: int | None = None) -> Iterator[Statement]:
+    """The statements in these messages of the user's. From the line `unanswered_from` on, any request is open work."""
+    for message in messages:
+        block = dialogue.messages[message]
+        if block.command != "!":
+            yield from _in_message(dialogue, message, unanswered_from is not None and block.line >= unanswered_from)
+
+
+def _in_message(dialogue: Dialogue, message: int, is_unanswered: bool) -> Iterator[Statement]:
+    block, answered = dialogue.messages[message], dialogue.answers(message)
+    is_pick = block.channel is Channel.CHOICE or bool(dialogue.picked(message))
+    for index, cut in enumerate(dialogue.cuts(message)):
+        answers = answered if index == 0 or block.question else None
+        chance, kind = weigh_typed(cut.text, len(block.text))
+        is_pending = is_unanswered and not (block.question or is_pick) and _is_request(cut.text, chance, kind)
+        if block.command == "#":
+            chance, kind = 1.0, Kind.RULE
+        elif is_pending:
+            chance, kind = _UNANSWERED_CHANCE, Kind.OPEN
+        elif answers and (as_answer := _weigh_answer(block, cut, answers, is_pick, chance)):
+            chance, kind = as_answer
+        elif _is_aside(block, cut, kind) or (kind is Kind.OPEN and dialogue.is_reported_done(message, cut.text)):
+            continue
+        if chance >= _LEAST_CHANCE:
+            calling_off = dialogue.calling_off(message, cut.text)
+            is_called_off = calling_off and cues.CALLS_OFF.search(calling_off.cut.text.lower())
+            yield Statement(
+                kind=kind,
+                text=cut.text,
+                speaker=Speaker.USER,
+                lines=(block.line,),
+                weight=chance,
+                answers=answers,
+                superseded_by=dialogue.messages[calling_off.message].line if calling_off and is_called_off else None,
+                reply=dialogue.reply(message, calling_off),
+                basis=Basis.RECORD if chance >= _KNOWN_CHANCE else Basis.CANDIDATE,
+                is_pending=is_pending,
+            )
+
+
+def _is_request(text: str, chance: float, kind: Kind) -> bool:
+    is_standing = kind in (Kind.RULE, Kind.FACT, Kind.REJECTED) and chance >= _FOREIGN_CHANCE
+    return not is_standing and len(meanings_of(text)) > 1
+
+
+def _is_aside(block: Block, cut: Cut, kind: Kind) -> bool:
+    n_terms = len(meanings_of(cut.text))
+    is_one_word = n_terms == 1 and cut.text == block.text and kind is not Kind.RULE
+    return n_terms == 0 or is_one_word or cut.shape is Shape.HEADING
+
+
+def _weigh_answer(block: Block, cut: Cut, answers: str, is_pick: bool, chance: float) -> tuple[float, Kind] | None:
+    """The chance and kind of words that settle something, unless they say enough to be weighed by themselves."""
+    is_bare = len(meanings_of(cut.text)) < 3
+    if not is_bare and block.channel is not Channel.CHOICE and (chance >= _ANSWER_CHANCE or not block.question):
+        return None
+    is_asked = "?" in answers or "？" in answers
+    if block.failed or (is_asked and is_bare and cues.NEGATION.match(cut.text.lower())):
+        return _ANSWER_CHANCE, Kind.REJECTED
+    if is_pick or block.question:
+        return _ANSWER_CHANCE, Kind.DECISION
+    # A bare "yes" matters as much as the proposal that it settles.
+    is_weighty = sum(weighted(meanings_of(answers)).values()) >= _WEIGHTY_PROPOSAL
+    return (max(chance, _LEAST_CHANCE), Kind.DECISION) if is_asked and is_weighty else None

@@ -1,0 +1,64 @@
+"""The small linear models that `python -m training` fits. They hold word weights, and no text of any transcript."""
+
+from collections.abc import Collection, Sequence
+from functools import cache
+from itertools import repeat
+from math import exp, sqrt
+from operator import mul
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import orjson
+
+from compactaudit.model import Kind
+
+WEIGHTS = Path(__file__).with_name("weights.json")
+
+
+class Linear(NamedTuple):
+    """A logistic model over some measures and a set of words."""
+
+    bias: float
+    measures: Sequence[float]
+    words: dict[str, float]
+
+    def chance(self, measures: Sequence[float] = (), words: Collection[str] = ()) -> float:
+        """The probability that it gives. The words count as a vector of length one."""
+        score = self.bias + sum(map(mul, self.measures, measures))
+        if words:
+            score += sum(map(self.words.get, words, repeat(0.0))) / sqrt(len(words))
+        return 1 / (1 + exp(min(-score, 50)))
+
+
+class Models(NamedTuple):
+    """Everything that was fitted."""
+
+    rarity: dict[str, float]
+    """From 0 to 1, how much a common term tells. Any other term counts 1."""
+    point: Linear
+    """Whether a sentence is a point, from its words and its place in the conversation."""
+    lacking: Linear
+    """Whether the summary lacks a point, from their overlap and the point's place."""
+    lost: Linear
+    """The same from the overlap alone."""
+    binds: Linear
+    """Whether words that the user typed may still bind or inform."""
+    kinds: dict[Kind, Linear]
+
+    @classmethod
+    def of(cls, stored: dict[str, Any]) -> "Models":
+        """The models in the form that they are stored in."""
+        return cls(
+            rarity=stored["rarity"],
+            point=Linear(*stored["point"]),
+            lacking=Linear(*stored["lacking"]),
+            lost=Linear(*stored["lost"]),
+            binds=Linear(*stored["binds"]),
+            kinds={Kind(kind): Linear(*each) for kind, each in stored["kinds"].items()},
+        )
+
+
+@cache
+def models() -> Models:
+    """The models in use."""
+    return Models.of(orjson.loads(WEIGHTS.read_bytes()))

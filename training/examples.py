@@ -1,0 +1,101 @@
+"""Turns labelled compactions and written sentences into what each model learns from."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from math import log
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from compactaudit.model import Kind, Speaker
+from compactaudit.statements.finding.dialogue import Dialogue
+from compactaudit.statements.finding.features import Described, describe, words_in
+from compactaudit.statements.finding.typed import binding_measures
+from compactaudit.statements.matching import Passages
+from compactaudit.statements.matching.meanings import weighted
+from evaluation.invented import read_invented
+from evaluation.points import Labelled, Point, runs_of
+from training.fitting import Example, common_words, fit
+
+_WRITTEN = [
+    entry for name in ("examples.txt", "wordings.txt") for entry in read_invented(Path(__file__).with_name(name))
+]
+_KINDS = (Kind.RULE, Kind.FACT, Kind.DECISION, Kind.REJECTED, Kind.FINDING, Kind.OPEN)
+_RARE = 1 / 3000
+"""A term in fewer than this share of sentences tells as much as any."""
+_OVERRULED_WEIGHT = 3.0
+
+
+class Sample(NamedTuple):
+    """One sentence of a labelled compaction."""
+
+    project: str
+    described: Described
+    is_typed: bool
+    message_length: int
+    summary: Passages
+    point: Point | None
+    """The point that it makes, if any."""
+
+
+def samples_of(labelled: Labelled) -> Iterator[Sample]:
+    """Every sentence that the user or the assistant said."""
+    dialogue, summary = Dialogue(labelled.sides.before), Passages(labelled.sides.summary)
+    preserved = {block.line for block in labelled.sides.preserved}
+    quotes = [(point, quote.line, runs_of(quote.text)) for point in labelled.points for quote in point.quotes]
+    for described in describe(dialogue, list(range(len(dialogue.messages)))):
+        block, runs = dialogue.messages[described.said.message], runs_of(described.said.cut.text)
+        made = (
+            point
+            for point, line, quoted in quotes
+            if (line == block.line or len(runs) > 4) and 2 * len(runs & quoted) >= min(len(runs), len(quoted)) > 0
+        )
+        if block.line not in preserved:
+            is_typed = block.speaker is Speaker.USER
+            yield Sample(labelled.project, described, is_typed, len(block.text), summary, next(made, None))
+
+
+def fit_rarity(samples: Sequence[Sample]) -> dict[str, float]:
+    """How much each common term tells."""
+    common = common_words([Example(each.project, False, words=each.described.terms) for each in samples])
+    counts = Counter(term for each in samples for term in set(each.described.terms) if term in common)
+    shares = {term: count / len(samples) for term, count in sorted(counts.items())}
+    return {term: round(log(share) / log(_RARE), 2) for term, share in shares.items() if share > _RARE}
+
+
+def fit_models(samples: Sequence[Sample]) -> dict[str, Any]:
+    """Every model but the rarity, which must be in use already."""
+    standing = [each for each in samples if each.point and each.point.stands]
+    overlaps = [each.summary.overlap(each.described.terms, weighted(each.described.terms)) for each in standing]
+    lost = [
+        Example(each.project, each.point.is_loss, overlap) for each, overlap in zip(standing, overlaps, strict=True)
+    ]
+    lacking = [
+        example._replace(measures=(*example.measures, *each.described.place))
+        for each, example in zip(standing, lost, strict=True)
+    ]
+    return {
+        "point": fit([_as_point(each) for each in samples], strength=3),
+        "lacking": fit(lacking, strength=0.5),
+        "lost": fit(lost, strength=3),
+        "binds": fit(list(_binding(samples)), strength=6),
+        "kinds": {kind.value: fit(list(_of_kind(standing, kind)), strength=6) for kind in _KINDS},
+    }
+
+
+def _as_point(sample: Sample) -> Example:
+    stands = bool(sample.point and sample.point.stands)
+    weight = _OVERRULED_WEIGHT if sample.point and not stands else 1.0
+    return Example(sample.project, stands, sample.described.place, sample.described.words, weight)
+
+
+def _binding(samples: Sequence[Sample]) -> Iterator[Example]:
+    for each in filter(lambda each: each.is_typed, samples):
+        text = each.described.said.cut.text
+        yield Example(each.project, bool(each.point), binding_measures(text, each.message_length), words_in(text))
+    for text, kind in ((each.text, each.kind) for each in _WRITTEN if each.speaker is Speaker.USER):
+        yield Example(text, bool(kind), binding_measures(text, len(text)), words_in(text))
+
+
+def _of_kind(standing: Sequence[Sample], kind: Kind) -> Iterator[Example]:
+    yield from (Example(each.project, each.point.kind is kind, words=each.described.words) for each in standing)
+    yield from (Example(each.text, each.kind is kind, words=words_in(each.text)) for each in _WRITTEN if each.kind)
