@@ -1,1 +1,1 @@
-"""The pipeline, and what it works out beside the fates: ranks, consequences, generations and traces."""
+"""The pipeline, and what it works out beside the fates: ranks, consequences and traces."""
