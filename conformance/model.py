@@ -12,6 +12,8 @@ from typing import Any
 
 Json = dict[str, Any]
 
+SUBAGENT_TASK = "Look around, and report back."
+
 _LATENCY_SECONDS = 0.25
 """Claude Code writes its transcript while it waits for a reply, and a real model always leaves it time to."""
 
@@ -37,6 +39,11 @@ class Request:
         """The text that follows the model's last reply."""
         replies = [index for index, message in enumerate(self.messages) if message["role"] == "assistant"]
         return "\n".join(_strings(self.messages[replies[-1] + 1 if replies else 0 :]))
+
+    @property
+    def is_subagents(self) -> bool:
+        """Whether it comes from a subagent, whose conversation opens with its task."""
+        return any(SUBAGENT_TASK in text for text in _strings(self.messages[:1]))
 
     @property
     def asks_for_summary(self) -> bool:
@@ -66,6 +73,7 @@ class Model(ThreadingHTTPServer):
     def __init__(self) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
         self.script: deque[Step] = deque()
+        self.subagent_script: deque[Step] = deque()
         self.summaries: deque[str] = deque()
         """The replies to compactions' requests. The last one is repeated."""
         self.requests: list[Request] = []
@@ -84,7 +92,8 @@ class Model(ThreadingHTTPServer):
         if not body.get("tools"):
             return Reply('{"title": "A scripted session"}')
         self.requests.append(request)
-        step = self.script.popleft() if self.script else Reply("Nothing more was scripted.")
+        script = self.subagent_script if request.is_subagents else self.script
+        step = script.popleft() if script else Reply("Nothing more was scripted.")
         return step if isinstance(step, Reply) else step(request)
 
 

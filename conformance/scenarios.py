@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from conformance import story
-from conformance.model import Reply, Request
+from conformance.model import SUBAGENT_TASK, Reply, Request
 from conformance.sandbox import Mismatch, Sandbox
 from conformance.story import FIRST_RULE, LAST_RULE, LATER_RULE, LOST_RULE, expect, shell
 from conformance.terminal import Terminal
@@ -81,6 +81,8 @@ def _restored(compact: Scenario, *more_rules: str) -> Scenario:
         sandbox.compactaudit("install")
         compact(sandbox)
         story.expect_restored(sandbox, LOST_RULE, *more_rules)
+        lost = story.item(story.audit(sandbox), (LOST_RULE, *more_rules)[-1])
+        expect("the rule's fate and mark in a later audit", (lost["fate"], lost["restored"]), ("nowhere", True))
         expect("whether the check tells of it", "Restored" in sandbox.compactaudit("install", "--check").stdout, True)
 
     return scenario
@@ -116,13 +118,16 @@ def _installed_twice(sandbox: Sandbox) -> None:
     _automatic(sandbox)
 
 
-def _subagent(sandbox: Sandbox) -> None:
+def _subagent(sandbox: Sandbox, in_background: bool) -> None:
     story.prepare(sandbox)
     sandbox.compactaudit("install")
     story.converse(sandbox, sandbox)
-    task = {"description": "Look", "prompt": "Look around.", "subagent_type": "general-purpose"}
-    start = Reply(tool="Agent", arguments={**task, "run_in_background": False})
-    sandbox.send("Delegate.", start, shell("true"), shell("true", fills_context=True), shell("true"), _DONE, _DONE)
+    # The task is in the summary, so that the subagent is known after its compaction too.
+    sandbox.model.summaries.appendleft(f"<summary>{SUBAGENT_TASK}</summary>")
+    sandbox.model.subagent_script += [shell("true"), shell("true", fills_context=True), shell("true"), _DONE]
+    task = {"description": "Look", "prompt": SUBAGENT_TASK, "subagent_type": "general-purpose"}
+    sandbox.send("Delegate.", Reply(tool="Agent", arguments={**task, "run_in_background": in_background}), _DONE)
+    expect("the number of the subagent's replies left", len(sandbox.model.subagent_script), 0)
     sandbox.send("Thanks.", _DONE)
     story.expect_briefs(sandbox, 0)
     sandbox.send("/compact")
@@ -175,6 +180,7 @@ SCENARIOS: dict[str, Scenario] = {
     "restore-named-agent": _restored(_as_named_agent),
     "restore-two-installs": _restored(_installed_twice),
     "restore-missed-hook": _restored(_missed_hook),
-    "subagent": _subagent,
+    "subagent": partial(_subagent, in_background=False),
+    "subagent-in-background": partial(_subagent, in_background=True),
     "skill": _skill,
 }
