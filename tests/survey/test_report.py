@@ -81,6 +81,7 @@ def test_unchecked_items_are_never_lost(run, survey, chat, folder):
     assert [overall[measure]["part"] for measure in ("git", "neither", "nowhere", "unchecked")] == [1, 1, 1, 8]
     assert (overall["neither"]["spread"]["compactions"], overall["neither"]["spread"]["median"]) == (1, 0.5)
     assert report["gone_for_good"]["all"]["least"] == 0
+    assert "0 statements, 0 names, 4 unchecked" in run("survey", folder).out
     assert "items could not be checked; none of those counts as lost." in run("survey", folder).out
 
 

@@ -23,7 +23,9 @@ class _Step(NamedTuple):
     takes_arguments: bool = True
 
     def command(self, arguments: str) -> str:
-        return " ".join(filter(None, ("compactaudit", self.name, arguments if self.takes_arguments else "", self.options)))
+        return " ".join(
+            filter(None, ("compactaudit", self.name, arguments if self.takes_arguments else "", self.options))
+        )
 
 
 def _next_steps(audits: Sequence[Audit]) -> list[_Step]:

@@ -53,15 +53,24 @@ def _markdown_blocks(survey: Survey, quotes: bool) -> Iterator[str]:
 
 
 def _markdown_sessions(survey: Survey, quotes: bool) -> str:
-    header = ["session", "project", "date", "statements", "names", *(["title", "held nowhere"] if quotes else [])]
+    header = [
+        "session",
+        "project",
+        "date",
+        "statements",
+        "names",
+        "unchecked",
+        *(["title", "held nowhere"] if quotes else []),
+    ]
     rows = []
     for each in summary.ranked_sessions(survey.rows)[: None if quotes else _MOST_SESSIONS]:
         cells = [each.id, each.project, each.day, f"{each.statements.neither.part:,}", f"{each.names.neither.part:,}"]
+        cells.append(f"{each.n_unchecked:,}")
         if quotes:
             lost = " ".join(phrases.quoted(one_line(item.text, 200)) for item in each.lost[:3])
             cells += [session_title(each.session), lost]
         rows.append([_marked(cell, "") for cell in cells])
-    return markdown_table(header, rows, numeric=(3, 4))
+    return markdown_table(header, rows, numeric=(3, 4, 5))
 
 
 def _marked(cell: str, style: str) -> str:

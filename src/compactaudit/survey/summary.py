@@ -12,7 +12,7 @@ from compactaudit.survey.rows import Row, pooled
 from compactaudit.survey.run import Survey
 
 HABITS_TITLE = "What you keep telling it"
-RANKING_NOTE = "Counts are of what was dropped and in neither git nor the notes."
+RANKING_NOTE = "Counts are of what was dropped and in neither git nor the notes. Unchecked items may be losses too."
 
 
 class Section(NamedTuple):
@@ -35,6 +35,11 @@ class Ranked(NamedTuple):
     """Reviewed points included."""
     names: Tally
     lost: list[Item]
+
+    @property
+    def n_unchecked(self) -> int:
+        """The items that may be losses too."""
+        return (self.statements + self.names).count(Fate.UNCHECKED)
 
 
 def scope(survey: Survey) -> str:
@@ -115,7 +120,7 @@ def ranked_sessions(rows: Sequence[Row]) -> list[Ranked]:
         if row.has_figures:
             by_session.setdefault(row.session.path, []).append(row)
     ranked = [_ranked(own, ids[own[0].session.id]) for own in by_session.values()]
-    return sorted(ranked, key=lambda each: (-each.statements.neither.part, -each.names.neither.part))
+    return sorted(ranked, key=lambda each: (-each.statements.neither.part, -each.names.neither.part, -each.n_unchecked))
 
 
 def _ranked(rows: Sequence[Row], short_id: str) -> Ranked:

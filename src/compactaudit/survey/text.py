@@ -66,7 +66,8 @@ def _write_sessions(page: Page, survey: Survey, quotes: bool, most: int | None) 
     page.heading("Sessions that lose most", "in neither git nor the notes")
     for each in ranked:
         counts = f"{counted(each.statements.neither.part, 'statement')}, {counted(each.names.neither.part, 'name')}"
-        about = [(counts, "red" if each.statements.neither.part else ""), (each.day, "dim"), (each.project, "dim")]
+        counts += f", {each.n_unchecked:,} unchecked" if each.n_unchecked else ""
+        about = [(counts, ""), (each.day, "dim"), (each.project, "dim")]
         page.write(*dotted(about), lead=(f"{each.id}  ", "bold"), indent=2)
         if quotes:
             page.write(session_title(each.session), indent=4, most=1)
