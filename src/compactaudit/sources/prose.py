@@ -1,19 +1,19 @@
 """The prose that is put to the judge for every lost statement, since it may say the same in quite other words."""
 
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
-from itertools import chain, islice
+from itertools import islice
 from typing import Generic, TypeVar
 
-from compactaudit.statements.matching import Sentence
+from compactaudit.statements.matching import Sentence, meanings_of
 from compactaudit.text.haystack import Haystack
-from compactaudit.text.terms import terms_of
 
 Key = TypeVar("Key", bound=Hashable)
 
 MOST_TEXTS = 200
 """From one source at one moment. Without a limit, a session ten times as long would take a hundred times as long."""
 
+_LEAST_SHARE = 0.49
+"""The judge wants half of a statement's terms by weight, or more, in one passage."""
 _ENDINGS = (".md", ".mdx", ".mdc", ".markdown", ".txt", ".text", ".rst", ".org", ".adoc", ".asciidoc")
 _BARE_NAMES = ("README", "TODO", "NOTES", "PLAN", "CHANGELOG", "CONTRIBUTING", "DESIGN", "ROADMAP")
 
@@ -51,14 +51,16 @@ class Prose(Generic[Key]):
         self._terms[key] = set()
         if text := self._read(key):
             self.texts[key] = text
-            self._terms[key] = set(terms_of(" ".join(set(text.text.split()))))
+            self._terms[key] = set(meanings_of(" ".join(set(text.text.split()))))
         for term in self._terms[key]:
             self._having.setdefault(term, set()).add(number)
 
     def candidates(self, sentence: Sentence) -> list[Key]:
         """The texts, less those that have too few of a statement's terms for the judge to accept them."""
-        terms = set(terms_of(sentence.text))
-        n_needed = len(terms) // 2
-        counts = Counter(chain.from_iterable(self._having.get(term, ()) for term in terms))
-        numbers = [number for number, count in counts.items() if count >= n_needed] if n_needed else self._order
+        weights: dict[int, float] = {}
+        for term, weight in sentence.weights.items():
+            for number in self._having.get(term, ()):
+                weights[number] = weights.get(number, 0.0) + weight
+        needed = _LEAST_SHARE * sum(sentence.weights.values())
+        numbers = [number for number, weight in weights.items() if weight >= needed] if needed else self._order
         return [key for _, key in sorted(map(self._order.__getitem__, numbers))]

@@ -1,0 +1,45 @@
+"""The prose that a session wrote is put to the judge, whatever pairs of words it shares with a statement."""
+
+import pytest
+
+from compactaudit.model import Family
+from compactaudit.sources.prose import MOST_TEXTS
+from tests.builders import AFTER, BEFORE
+from tests.scene import DURING
+
+RULE = "Always encrypt customer invoices before uploading archives."
+REWORDED = "Ahead of any archive upload, an invoice of a customer must be encrypted."
+
+
+def fate(scene, **options):
+    scene.chat.user(RULE)
+    (item,) = [item for item in scene.audit(**options).items if item.family is Family.STATEMENT]
+    return item.fate
+
+
+@pytest.mark.parametrize(("when", "expected"), [(DURING, "git"), (BEFORE, "nowhere"), (AFTER, "nowhere")])
+@pytest.mark.parametrize("place", ["file", "message"])
+def test_what_was_committed_while_the_session_ran(scene, place, when, expected):
+    scene.repo.commit(*([{"docs/plan.md": REWORDED}] if place == "file" else [{}, REWORDED]), when=when)
+    assert fate(scene) == expected
+
+
+@pytest.mark.parametrize("place", ["file", "message"])
+def test_a_commit_that_only_the_transcript_shows(scene, place):
+    scene.chat.write("plan.md", REWORDED if place == "file" else "")
+    message = REWORDED if place == "message" else "Plan"
+    scene.chat.bash(f"git add . && git commit -m '{message}'", f"[main 4fa3b21] {message}")
+    assert fate(scene) == "git"
+
+
+def test_a_document_that_was_written_and_not_committed(scene):
+    scene.chat.write("plan.md", REWORDED)
+    assert fate(scene) == "disk"
+
+
+@pytest.mark.parametrize(("n_others", "name"), [(50, "notes/z.md"), (MOST_TEXTS, "shop/CLAUDE.md")])
+def test_the_notes_that_stood_then(scene, n_others, name):
+    for number in range(n_others):
+        scene.note(f"notes/{number}.md", f"Note {number} is about customer invoices.")
+    scene.note(name, REWORDED)
+    assert fate(scene, notes=(scene.folder / "notes",)) == "notes"
