@@ -70,6 +70,16 @@ def test_a_review_leaves_a_pending_to_do_and_the_names(scene, review):
     assert found == {FINDING: Kind.FINDING, "Migrate the billing tables": Kind.OPEN, "retry_budget": Kind.IDENTIFIER}
 
 
+def test_a_review_leaves_an_unanswered_request_and_no_error(scene, review):
+    request = "Now rename the billing module to payments."
+    scene.chat.assistant(FINDING)
+    scene.chat.bash("pytest", "ImportError: cannot import name 'Cart' from 'shop'", error=True)
+    scene.chat.user(request)
+    assert Kind.ERROR in [item.kind for item in statements(scene.save()).values()]
+    review(point(2, FINDING))
+    assert set(statements(scene.save())) == {FINDING, request}
+
+
 def test_a_review_follows_its_words_to_other_lines(scene, transcript, review):
     review(point(3, FINDING))
     scene.chat.records.insert(0, {"type": "file-history-snapshot"})

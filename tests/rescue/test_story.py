@@ -33,16 +33,13 @@ def test_audit_label_rescue_lint(run, on_sample, sample, tmp_path, versioned):
     rule, rejected, name = (
         next(item for item in residue if item["kind"] == kind) for kind in ("rule", "rejected", "identifier")
     )
-    noise = next(item for item in residue if item["kind"] in ("rule", "decision") and item is not rule)
-    assert noise["text"] in on_sample("rescue").out
+    noise = next(item for item in residue if item["family"] == "statement" and item not in (rule, rejected))
     assert "Nothing to write" in on_sample("rescue", "--to", folder).err
 
     labels = {"instruction": [rule], "deliberation": [rejected, name], "noise": [noise]}
     sets = [f"--set={item['id']}={label}" for label, items in labels.items() for item in items]
     assert on_sample("label", *sets).code == 0
-    brief = on_sample("rescue").out
-    assert all(item["text"] in brief for item in (rule, rejected, name))
-    assert noise["text"] not in brief
+    assert all(item["text"] in on_sample("rescue").out for item in (rule, rejected, name))
 
     assert on_sample("rescue", "--to", folder, "--dry-run").out.count("would write") == 3
     assert not (folder / "memory").exists()

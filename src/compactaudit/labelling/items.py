@@ -9,7 +9,7 @@ from compactaudit.conversation.activity import Activity
 from compactaudit.conversation.types import BeforeAfter
 from compactaudit.labelling.store import Record
 from compactaudit.model import Basis, Family, Fate, Item, Kind, Label, Options, Scope, Speaker, Survival
-from compactaudit.review.dialogue import Dialogue
+from compactaudit.review.placing import Placer
 from compactaudit.review.points import as_lost
 from compactaudit.review.types import Passage
 
@@ -31,11 +31,11 @@ def with_labelled(
     """The drafts, and one for each wanted record that has none."""
     drafts = {draft.item.id: draft for draft in found}
     stored = {record.subject.id for record in records}
-    dialogue = Dialogue(sides)
+    placer = Placer(sides)
     for record in records:
         if record.subject.id in drafts or not is_wanted(record):
             continue
-        draft = _said(record, dialogue, after) or _traced(record, sides, after, activity)
+        draft = _said(record, placer, after) or _traced(record, sides, after, activity)
         if draft is None:
             continue
         # One thing is one item, so the label goes to a draft that has the same words under another id.
@@ -86,15 +86,12 @@ def _words(draft: Draft) -> list[str]:
     return re.findall(r"[^\W_]+", draft.item.text.lower())
 
 
-def _said(record: Record, dialogue: Dialogue, after: After) -> Draft | None:
+def _said(record: Record, placer: Placer, after: After) -> Draft | None:
     subject = record.subject
     if Kind(subject.kind).family is Family.NAME:
         return None
-    passage = dialogue.find(Passage(0, Speaker(subject.speaker), subject.text))
-    if passage is None:
-        return None
-    item, wanted = after.statement(dialogue.statement(passage, Kind(subject.kind)))
-    return Draft(replace(item, reply=dialogue.reply_to(passage)), wanted)
+    statement = placer.statement(Passage(0, Speaker(subject.speaker), subject.text), Kind(subject.kind))
+    return after.statement(statement) if statement else None
 
 
 def _nothing(*_: object) -> list[Draft]:

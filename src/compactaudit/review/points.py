@@ -5,11 +5,13 @@ from dataclasses import replace
 
 from compactaudit.audit.subtracting import After, Draft
 from compactaudit.conversation.types import BeforeAfter
-from compactaudit.model import Basis, Family, Fate, Item, KeptBy, Kind, Speaker, Survival
-from compactaudit.review.dialogue import Dialogue
+from compactaudit.model import Basis, Family, Fate, Item, KeptBy, Kind, Survival
 from compactaudit.review.packet import spoken
+from compactaudit.review.placing import Placer
 from compactaudit.review.types import Coverage, Point, Review, Status
 from compactaudit.review.wording import overlap
+from compactaudit.statements.finding import Statement
+from compactaudit.statements.matching import Sentence
 
 _WEIGHT_OF_WORTH = {2: 1.0}
 _LEAST_WEIGHT = 0.7
@@ -21,14 +23,14 @@ def with_review(review: Review, found: Iterable[Draft], sides: BeforeAfter, afte
     remit = _Remit(sides, after)
     for draft in found:
         item = draft.item
-        if item.family is Family.NAME or not (remit.covers(item) or any(overlap(item.text, each) for each in quotes)):
+        if item.family is Family.NAME or not (remit.covers(draft) or any(overlap(item.text, each) for each in quotes)):
             yield draft
-    dialogue = Dialogue(sides)
+    placer = Placer(sides)
     # The reviewer was shown no attachment, and one may hold what the summary lacks.
     attached = After(sides._replace(summary="", preserved=()))
     # Of two points in the same words the later one counts, and that must be the loss.
     for point in sorted(review.having(Status.STANDS), key=lambda point: point.is_loss):
-        yield _draft(point, sides, dialogue, after, attached)
+        yield _draft(point, sides, placer, after, attached)
 
 
 def as_lost(item: Item, survival: Survival) -> Item:
@@ -41,22 +43,15 @@ class _Remit:
     """What a review decides: the prose in its packet, and not what the transcript records as structure."""
 
     def __init__(self, sides: BeforeAfter, after: After) -> None:
-        messages = spoken(sides.before)
-        self._in_packet = {block.line for block in messages}
-        self._in_context = {block.line for block in sides.before}
-        self._last_typed = max((block.line for block in messages if block.speaker is Speaker.USER), default=0)
+        self._in_packet = {block.line for block in spoken(sides.before)}
         self._recorded = {after.recorded(each).item.id for each in sides.recorded}
-        self._task_lines = {task.line for task in sides.tasks}
 
-    def covers(self, item: Item) -> bool:
-        if item.kind is Kind.PASTE or item.id in self._recorded:
+    def covers(self, draft: Draft) -> bool:
+        item, wanted = draft
+        is_pending = item.basis is Basis.RECORD and isinstance(wanted, Sentence) and wanted.is_pending
+        if is_pending or item.kind is Kind.PASTE or item.id in self._recorded:
             return False
-        if item.kind is Kind.OPEN and not self._task_lines.isdisjoint(item.lines):
-            return False
-        if item.kind is Kind.OPEN and item.speaker is Speaker.USER and self._last_typed in item.lines:
-            return False
-        seen = self._in_context if item.basis is Basis.CANDIDATE else self._in_packet
-        return not seen.isdisjoint(item.lines)
+        return item.kind is Kind.ERROR or not self._in_packet.isdisjoint(item.lines)
 
 
 def _keeper(line: int, sides: BeforeAfter) -> KeptBy | None:
@@ -67,12 +62,13 @@ def _keeper(line: int, sides: BeforeAfter) -> KeptBy | None:
     return KeptBy.PRESERVED if preserved else None
 
 
-def _draft(point: Point, sides: BeforeAfter, dialogue: Dialogue, after: After, attached: After) -> Draft:
-    first, *others = (dialogue.find(quote) or quote for quote in point.quotes)
-    statement = dialogue.statement(first, point.kind)
+def _draft(point: Point, sides: BeforeAfter, placer: Placer, after: After, attached: After) -> Draft:
+    first, *others = point.quotes
+    as_stored = Statement(point.kind, first.text, first.speaker, (first.line,), weight=1.0)
+    statement = placer.statement(first, point.kind) or as_stored
     item, wanted = after.statement(statement)
     if point.survival is Coverage.KEPT:
-        if item.survival.lost and (kept_by := _keeper(first.line, sides)):
+        if item.survival.lost and (kept_by := _keeper(statement.lines[0], sides)):
             item = replace(item, survival=Survival.REWORDED, fate=Fate.KEPT, kept_by=kept_by, missing=())
     elif (held := attached.statement(statement).item).fate is Fate.KEPT:
         item = held
@@ -80,9 +76,8 @@ def _draft(point: Point, sides: BeforeAfter, dialogue: Dialogue, after: After, a
         item = as_lost(item, Survival(point.survival))
     item = replace(
         item,
-        lines=tuple(dict.fromkeys(quote.line for quote in (first, *others))),
+        lines=tuple(dict.fromkeys([*statement.lines, *map(placer.line_of, others)])),
         weight=_WEIGHT_OF_WORTH.get(point.worth, _LEAST_WEIGHT),
         basis=Basis.REVIEW,
-        reply=dialogue.reply_to(first),
     )
     return Draft(item, wanted)

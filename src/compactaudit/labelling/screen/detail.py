@@ -118,13 +118,15 @@ class Detail:
     def _reply(self, width: int, most: int) -> list[Text]:
         """What the user said after the mention that is shown, which reveals an overruled idea."""
         mentions = self._mentions(self._turn + 1)
-        is_first = not mentions or self._turn % len(mentions) == 0
-        reply = self._item.reply if is_first else None
-        if reply is None and mentions:
-            reply = self._background.conversation.reply_to(mentions[self._turn % len(mentions)])
+        mention = mentions[self._turn % len(mentions)] if mentions else None
+        following = self._background.conversation.reply_to(mention) if mention else None
+        own = self._item.reply if self._turn == 0 else None
+        # An item's own reply is short, and may be a later message that takes the subject up again.
+        reply = own if own and (following is None or own.line > following.line) else following
         if reply is None:
             return []
-        lead = Text.assemble(("user next", "bold green"), (f", line {reply.line}  ", "dim"))
+        when = "later" if following and reply.line > following.line else "next"
+        lead = Text.assemble((f"user {when}", "bold green"), (f", line {reply.line}  ", "dim"))
         return wrapped(lead.append(reply.text), width, most)
 
     def _said(self, width: int, height: int, reply: list[Text]) -> list[Text]:
@@ -158,7 +160,7 @@ class Detail:
             Fact("comment", item.comment or ""),
             *(() if item.fate is Fate.KEPT and item.evidence else loss_facts(item)),
             *self._near_misses(),
-            Fact("reversed", f"at line {item.superseded_by}" if item.superseded_by else ""),
+            Fact("caution", f"may have been called off at line {item.superseded_by}" if item.superseded_by else ""),
             Fact("unchecked", item.reason or ""),
             *(Fact("held by", cited(each)) for each in item.evidence[:1]),
             Fact("since", later),
