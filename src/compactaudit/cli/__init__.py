@@ -1,7 +1,5 @@
 """The command line: options in, exit code out. This is the only place that turns errors into messages."""
 
-import atexit
-import gc
 import io
 import sqlite3
 import sys
@@ -70,10 +68,6 @@ def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    # An audit makes many small objects and almost no cycles, so frequent collection only costs time.
-    gc.set_threshold(200_000, 20, 100)
-    # Nor is there any gain in going through them all once more on the way out.
-    atexit.register(gc.freeze)
     try:
         build_app(arguments[0] if arguments else "")(arguments, prog_name="compactaudit")
     except SystemExit as stop:
