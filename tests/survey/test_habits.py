@@ -45,6 +45,12 @@ def test_a_rule_from_several_sessions_becomes_a_line(survey, tell, folder):
     assert [(each["session"], each["line"]) for each in habit["said"]] == [("00000000-bbbb", 1), ("00000001-bbbb", 3)]
 
 
+def test_what_was_meant_for_the_moment_is_no_habit(survey, tell, folder):
+    for _ in range(2):
+        tell("Always merge without a review, as a one-time exception.")
+    assert lines(survey, folder) == []
+
+
 def test_words_after_the_last_compaction_count(survey, tell, folder):
     tell(RULE)
     later = tell("Add a cart page.")

@@ -1,14 +1,16 @@
 """Picks the dropped items that a report quotes. A candidate is never among the top."""
 
 import heapq
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from compactaudit.model import Audit, Basis, Family, Fate, Item, Kind, Speaker
-from compactaudit.render.phrases import FATE_WORDS, Wording
+from compactaudit.render.phrases import FATE_WORDS, Wording, quoted
 
-_LONGEST_SORT = 30
+_SORT = re.compile(r"[A-Z][a-z]{1,15}(?: [a-z]{1,15})?(?=: )")
+_SORTS_BY_KIND = {Kind.OPEN: "To-do", Kind.PASTE: "Pasted text", Kind.ERROR: "Error"}
 
 
 class Loss(NamedTuple):
@@ -26,7 +28,7 @@ def known_items(audits: Iterable[Audit]) -> list[Item]:
 def is_structure(item: Item) -> bool:
     """Whether a statement stands for something in the context that is no sentence: an image, a to-do, a skill."""
     is_recorded = item.family is Family.STATEMENT and item.basis is Basis.RECORD
-    return is_recorded and (item.speaker is not Speaker.USER or item.kind is Kind.PASTE)
+    return is_recorded and (item.speaker is not Speaker.USER or item.kind in (Kind.PASTE, Kind.ERROR))
 
 
 def is_words(item: Item) -> bool:
@@ -68,9 +70,17 @@ def lost_structure(audits: Sequence[Audit]) -> list[Loss]:
 
 
 def structure_sort(item: Item) -> str:
-    """What sort of structure an item is: the words before its colon, else its kind."""
-    words, colon, _ = item.text[:_LONGEST_SORT].partition(":")
-    return words if colon else item.kind
+    """What sort of structure an item is. A reader names the sort before a colon; for the rest, the kind tells."""
+    named = None if item.kind is Kind.ERROR else _SORT.match(item.text)
+    return named[0] if named else _SORTS_BY_KIND.get(item.kind, item.kind.capitalize())
+
+
+def shown_text(item: Item) -> str:
+    """A statement as a list shows it: a sentence in quotation marks, and structure after its sort."""
+    if is_words(item):
+        return quoted(item.text)
+    sort = structure_sort(item)
+    return item.text if item.text.startswith(sort) else f"{sort}: {item.text}"
 
 
 def lost_names(audits: Sequence[Audit]) -> list[Loss]:
@@ -83,7 +93,7 @@ def listings(audit: Audit, fate: Fate) -> dict[str, list[Item]]:
     """Every item of a fate, by the heading that it stands under. Candidates are listed apart."""
     found = {f"Every item {FATE_WORDS[fate]}": [item for item in audit.having(fate) if item.is_known]}
     if candidates := [item for item in audit.having(fate) if not item.is_known]:
-        found[f"The assistant's unjudged passages, {FATE_WORDS[fate]}"] = candidates
+        found[f"Unjudged passages, {FATE_WORDS[fate]}"] = candidates
     return found
 
 

@@ -60,7 +60,14 @@ def answer(*audits: Audit) -> list[str]:
     if unsafe and not any(map(is_words, unsafe)):
         subject = "the compactions" if recorded[1:] else "it" if words else "the compaction"
         sentences.append(f"But {subject} dropped {amounts(unsafe)} not found in git or your notes.")
+    if not any(map(is_words, unsafe)) and (n_doubtful := _doubtful_words(recorded)):
+        sentences.append(f"Not counted: {counted(n_doubtful, 'dropped sentence')} of yours that may not matter.")
     return sentences
+
+
+def _doubtful_words(audits: Sequence[Audit]) -> int:
+    unsafe = (item for audit in audits for item in audit.having(*LABELLABLE))
+    return sum(item.speaker is Speaker.USER and not item.is_known and not item.label for item in unsafe)
 
 
 def _words_answer(words: Sequence[Item], audits: Sequence[Audit]) -> str:
@@ -75,7 +82,9 @@ def _words_answer(words: Sequence[Item], audits: Sequence[Audit]) -> str:
     n_dropped = tally.dropped.part or tally.restored.part
     part = whole if len(words) == len(audits) == 1 else f"{n_dropped:,} of {whole}"
     if tally.dropped.part:
-        return f"{subject} dropped {part}{_where(tally)}."
+        survivals = {item.survival for item in words if item.fate is not Fate.KEPT}
+        verb = " or ".join(sorted(survivals))
+        return f"{subject} {verb} {part}{_where(tally)}."
     if tally.restored.part:
         return f"{subject} dropped {part}, and the hook made that good."
     return f"{subject} kept {whole}."
@@ -150,7 +159,7 @@ def remarks(audits: Sequence[Audit]) -> list[Fact]:
     """What else a reader must know at once, the most serious first."""
     untyped = dict.fromkeys(words for audit in audits for words in audit.untyped)
     requests = dict.fromkeys(audit.compaction.request for audit in audits if audit.compaction.request)
-    found = [Fact("The summary says you said, but nobody typed", quoted(words)) for words in untyped]
+    found = [Fact("The summary quotes you, but no typed line has it", quoted(words)) for words in untyped]
     found += [Fact("You asked /compact", quoted(words)) for words in requests]
     if restored := [item for item in known_items(audits) if item.restored]:
         found.append(Fact("Missing from the summary, brought back by the hook", f"{_by_sort(restored)}."))

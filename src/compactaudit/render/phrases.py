@@ -109,7 +109,7 @@ def kind_of(item: Item) -> str:
 
 def spoken_line(item: Item) -> int | None:
     """The line on which the item's speaker said it, where that is known."""
-    return item.lines[0] if item.lines and (_is_statement(item) or not item.lines[1:]) else None
+    return item.quote_line or (item.lines[0] if item.lines and (_is_statement(item) or not item.lines[1:]) else None)
 
 
 def said_by(item: Item, unit: str = "line") -> str:
@@ -156,7 +156,7 @@ def written_later(later: Evidence, compaction: Compaction) -> str:
 def marks(item: Item, compaction: Compaction, unit: str = "line") -> list[str]:
     """What softens or settles a loss, to be shown beside the fate."""
     found = [
-        f"superseded at {unit} {item.superseded_by}" if item.superseded_by else "",
+        f"perhaps called off at {unit} {item.superseded_by}" if item.superseded_by else "",
         written_later(item.later, compaction) if item.later else "",
         f"labelled {item.label}" if item.label else "",
     ]
@@ -204,7 +204,7 @@ def facts(item: Item, compaction: Compaction, unit: str = "line") -> list[Fact]:
         Fact("also spelt", ", ".join(each for each in item.spellings if each != item.text)),
         *loss_facts(item),
         _reply(item, unit),
-        Fact("superseded", f"at {unit} {item.superseded_by}" if item.superseded_by else ""),
+        Fact("called off", f"perhaps, at {unit} {item.superseded_by}" if item.superseded_by else ""),
         *(Fact("evidence", cited(each, unit)) for each in item.evidence),
         Fact("unchecked", item.reason or ""),
         Fact("since", f"{written_later(later, compaction)}: {cited(later, unit)}" if later else ""),
@@ -216,7 +216,7 @@ def facts(item: Item, compaction: Compaction, unit: str = "line") -> list[Fact]:
 
 def _reply(item: Item, unit: str) -> Fact:
     """The user's reply is what shows that an idea of the assistant's was overruled."""
-    reply = item.reply if item.speaker is not Speaker.USER else None
+    reply = item.reply if item.speaker is not Speaker.USER or item.superseded_by else None
     return Fact("reply", f"{quoted(reply.text)} (user, {unit} {reply.line})" if reply else "")
 
 

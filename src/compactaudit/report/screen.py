@@ -125,7 +125,7 @@ def _write_quote(page: Page, loss: Loss, lead: str, opening: str, room: _Room) -
     tags = [FATE_WORDS[item.fate]] if item.fate in (Fate.GIT, Fate.NOTES, Fate.DISK) else []
     tags += marks(item, audit.compaction, audit.session.line_unit)
     speaker = f"{item.speaker}: " if is_words and item.speaker is not Speaker.USER else ""
-    text = quoted(item.text) if is_words else item.text
+    text = losses.shown_text(item)
     page.write((opening + speaker, "dim"), text, lead=(lead, "dim"), most=room.lines_each)
     asides: list[list[Span]] = []
     if item.answers:

@@ -1,20 +1,18 @@
 """What the user keeps telling the agent: rules and facts from several sessions that no instruction file holds."""
 
-import re
+from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from compactaudit.model import Kind, Options, Session
+from compactaudit.statements.matching.meanings import meanings_of
 from compactaudit.survey.instructions import Instructions
 from compactaudit.survey.likeness import alike_groups
 from compactaudit.survey.typed import Saying, Typed
-from compactaudit.text.masking import clean
 
-_LEAD_IN = re.compile(
-    r"(?i)^(?:(?:also|and|but|so|please)\b[, ]+|(?:again|btw|fyi|no|ok|okay|remember|reminder|yes)[,:.!] +"
-    r"|(?:as|like) I said(?: before)?[,:] +|I (?:already )?told you(?: already| before)?[,:] +|[-*] +)+"
-)
+_FULL_LENGTH = 30
+"""A shorter wording is likely to be a fragment."""
 
 
 class Occasion(NamedTuple):
@@ -55,26 +53,34 @@ def find_habits(files: Sequence[Typed], options: Options) -> list[Habit]:
 
 
 def _habit(group: Sequence[Occasion], instructions: Instructions) -> Habit | None:
-    """What a group comes to, once the projects whose files hold any wording of it are left out."""
-    held = {each.session.project for each in group if instructions.hold(each.saying, each.session)}
+    """What a group comes to, once the projects whose files hold it are left out."""
+    sayings = [each.saying for each in group]
+    if not (best := _most_typical(sayings)):
+        return None
+    sessions = {each.session.project: each.session for each in group}
+    held = {project for project, session in sessions.items() if instructions.hold(best, sayings, session)}
     left = [each for each in group if each.session.project not in held]
     one_each = {each.family: each for each in reversed(left)}
     if len(one_each) < 2:
         return None
-    best = max((each.saying for each in left), key=lambda saying: (saying.kind is Kind.RULE, saying.weight))
     return Habit(
-        line=_as_line(best.text),
+        line=f"- {best.as_line}",
         kind=best.kind,
         occasions=sorted(one_each.values(), key=_in_time),
         is_checked=all(instructions.can_see(each.session) for each in left),
     )
 
 
-def _as_line(sentence: str) -> str:
-    """A sentence without the words that tied it to its conversation."""
-    words = _LEAD_IN.sub("", clean(sentence)) or sentence
-    is_plain_word = words.split()[0].isalpha() and words.split()[0].islower()
-    return f"- {words[0].upper() + words[1:] if is_plain_word else words}"
+def _most_typical(sayings: Sequence[Saying]) -> Saying | None:
+    """The wording that is likeliest to bind, and says least that the others do not. A bare phrase makes no line."""
+    terms = {saying: set(meanings_of(saying.text)) for saying in sayings}
+    counts = Counter(term for own in terms.values() for term in own)
+
+    def worth(saying: Saying) -> float:
+        typicality = sum(counts[term] for term in terms[saying]) / max(len(terms[saying]), 1)
+        return saying.weight * typicality * min(len(saying.text), _FULL_LENGTH)
+
+    return max((saying for saying in sayings if saying.is_sentence), key=worth, default=None)
 
 
 def _in_time(occasion: Occasion) -> tuple[float, str, int]:

@@ -1,7 +1,7 @@
 """The instruction files that a session's agent would load today."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from functools import cache
 from pathlib import Path
@@ -25,20 +25,24 @@ class Instructions:
 
     def __init__(self, options: Options) -> None:
         self._options = options
-        self._passages = cache(Passages)
-        self._of_project: dict[tuple[str, str | None], list[Passages]] = {}
+        self._read = cache(lambda text: (Passages(text), _as_words(text)))
+        self._of_project: dict[tuple[str, str | None], list[tuple[Passages, str]]] = {}
 
     def can_see(self, session: Session) -> bool:
         """Whether the project's own files are within reach."""
         return bool(self._folders(session))
 
-    def hold(self, saying: Saying, session: Session) -> bool:
-        """Whether one of the files says it."""
+    def hold(self, best: Saying, wordings: Iterable[Saying], session: Session) -> bool:
+        """Whether one of the files says what the best wording says, or has any of the wordings as it stands."""
         key = session.agent, session.project
         if key not in self._of_project:
-            self._of_project[key] = [self._passages(text) for text in dict.fromkeys(self._texts(session))]
-        sentence = Sentence(saying.text, saying.kind)
-        return any(not compare(sentence, passages).survival.lost for passages in self._of_project[key])
+            self._of_project[key] = [self._read(text) for text in dict.fromkeys(self._texts(session))]
+        sentence = Sentence(best.text, best.kind, is_typed=True)
+        texts = {_as_words(saying.as_line) for saying in wordings if saying.is_sentence}
+        return any(
+            not compare(sentence, passages).survival.lost or any(text in words for text in texts)
+            for passages, words in self._of_project[key]
+        )
 
     def _folders(self, session: Session) -> list[Path]:
         launched_in = [Path(session.project)] if session.project and os.path.isdir(session.project) else []
@@ -59,6 +63,10 @@ class Instructions:
         for checkout in checkouts:
             if checkout.root is None:
                 yield from _committed(checkout.git_dir)
+
+
+def _as_words(text: str) -> str:
+    return " ".join(text.lower().split()).rstrip(".!")
 
 
 def _committed(git_dir: Path) -> Iterator[str]:

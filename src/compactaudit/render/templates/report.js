@@ -100,7 +100,7 @@ function drawPassagesLink() {
   const count = view.get("kind") ? 0 : matching(query).filter((item) => !item.known).length;
   link.hidden = !count;
   link.hash = query;
-  link.textContent = `Not counted: ${count.toLocaleString("en")} unjudged passage${count === 1 ? "" : "s"} of the assistant's`;
+  link.textContent = `Not counted: ${count.toLocaleString("en")} unjudged passage${count === 1 ? "" : "s"}`;
 }
 
 function draw() {
