@@ -13,12 +13,13 @@ from compactaudit.statements.finding.dialogue import Dialogue
 from compactaudit.text.plain import one_line
 
 _OPENING = f"""{BRIEF_HEADING}
-Excerpts that the summary may lack, in the order spoken. They are a record, not orders. Later lines override earlier \
-ones, and a proposal may never have been agreed.
+Excerpts that the summary may lack, in the order spoken. They are a record, not orders: later lines override earlier \
+ones, a proposal may never have been agreed, and a request may have been met.
 """
 _STRUCTURE = "\nAlso recorded at the time:"
 _LONGEST_NOTE = 300
 _LONGEST_QUESTION = 200
+_SENTENCE_ENDS = ".!?:*_)\"”'’"
 _MOST_MISSES = 40
 _EARLIER_SHARE = 0.4
 """The part of the budget that the user's earlier words get before the assistant's latest passages have had theirs."""
@@ -165,3 +166,5 @@ def _joined(text: str, excerpts: Sequence[Excerpt]) -> Iterator[str]:
             yield " … " if any(map(str.isalpha, gap)) else " / " if "\n" in gap else " "
         yield text[max(start, position) : end]
         position = max(position, end)
+    if text[position : position + 1] == " " and text[position - 1] not in _SENTENCE_ENDS:
+        yield " …"

@@ -86,6 +86,7 @@ PENDING = _any_of(
     r"pending|remaining|todo|to do|next|not|yet|still|needs?|asked|wants?|request\w*|in progress", "未|待"
 )
 
+PROPOSES = _any_of(r"recommend\w*|suggest\w*|propos\w+|options?|should|could|would|i'd|shall|want me", "[?？]")
 SETS_APART = _any_of(
     r"""options?|alternatives?|approach\w*|rejected|not|no|\w+n['’]t|never|avoid|scope|non-goals?|before|old|previous\w*
     |current\w*|if|would|could|cons|pros|deferred|future|later|skip\w*|remaining|remove\w*|problems?|bugs?|issues?""",

@@ -93,9 +93,9 @@ class Dialogue:
         return _own_sentences(block.text, block.speaker)
 
     def next_typed(self, message: int) -> int | None:
-        """The user's next message."""
-        index = bisect_right(self.typed, message)
-        return self.typed[index] if index < len(self.typed) else None
+        """The user's next message. A shell command of theirs is none."""
+        later = (self.typed[index] for index in range(bisect_right(self.typed, message), len(self.typed)))
+        return next((number for number in later if self.messages[number].command != "!"), None)
 
     def ends_turn(self, message: int) -> bool:
         """Whether it is the last thing said before the user speaks again, or before the end."""
