@@ -7,8 +7,8 @@ from compactaudit.sources.prose import MOST_TEXTS
 from tests.builders import AFTER, BEFORE
 from tests.scene import DURING
 
-RULE = "Always encrypt customer invoices before uploading archives."
-REWORDED = "Ahead of any archive upload, an invoice of a customer must be encrypted."
+RULE = "Always encrypt archived customer invoices with rotating keys."
+REWORDED = "An invoice of a customer, once it is in the archive, must get encryption under a key that rotates."
 
 
 def fate(scene, **options):
@@ -43,3 +43,10 @@ def test_the_notes_that_stood_then(scene, n_others, name):
         scene.note(f"notes/{number}.md", f"Note {number} is about customer invoices.")
     scene.note(name, REWORDED)
     assert fate(scene, notes=(scene.folder / "notes",)) == "notes"
+
+
+@pytest.mark.parametrize("comment", [RULE, "Archived customer invoices must be encrypted, with rotating keys."])
+def test_a_comment_deep_in_a_file_of_code(scene, comment):
+    code = "".join(f"def invoice_{number}(customer):\n    return keys[{number}]\n" for number in range(200))
+    scene.repo.commit({"billing.py": f"{code}\n# {comment}\n{code}"}, when=DURING)
+    assert fate(scene) == "git"

@@ -12,8 +12,9 @@ Key = TypeVar("Key", bound=Hashable)
 MOST_TEXTS = 200
 """From one source at one moment. Without a limit, a session ten times as long would take a hundred times as long."""
 
-_LEAST_SHARE = 0.49
+LEAST_SHARE = 0.49
 """The judge wants half of a statement's terms by weight, or more, in one passage."""
+
 _ENDINGS = (".md", ".mdx", ".mdc", ".markdown", ".txt", ".text", ".rst", ".org", ".adoc", ".asciidoc")
 _BARE_NAMES = ("README", "TODO", "NOTES", "PLAN", "CHANGELOG", "CONTRIBUTING", "DESIGN", "ROADMAP")
 
@@ -61,6 +62,6 @@ class Prose(Generic[Key]):
         for term, weight in sentence.weights.items():
             for number in self._having.get(term, ()):
                 weights[number] = weights.get(number, 0.0) + weight
-        needed = _LEAST_SHARE * sum(sentence.weights.values())
+        needed = LEAST_SHARE * sum(sentence.weights.values())
         numbers = [number for number, weight in weights.items() if weight >= needed] if needed else self._order
         return [key for _, key in sorted(map(self._order.__getitem__, numbers))]

@@ -11,6 +11,7 @@ from compactaudit.model import Evidence, Place
 from compactaudit.names.matching import Name, Reach
 from compactaudit.sources.contents import ContentsReader
 from compactaudit.sources.copies import is_copy
+from compactaudit.sources.excerpts import find_in
 from compactaudit.sources.git.tracking import Tracking
 from compactaudit.sources.interface import NOT_HELD, Finding
 from compactaudit.sources.prose import MOST_TEXTS, Prose, is_prose
@@ -144,7 +145,5 @@ class SeenFiles:
 
 def _excerpt_in(wanted: Wanted, path: str, text: Haystack, reach: Reach) -> str | None:
     may_be_the_path = isinstance(wanted, Name) and not wanted.is_plain
-    for haystack in [Haystack(path), text] if may_be_the_path else [text]:
-        if match := wanted.find(haystack, reach):
-            return haystack.excerpt(match)
-    return None
+    hit = (may_be_the_path and find_in(wanted, Haystack(path), None, reach)) or find_in(wanted, text, path, reach)
+    return hit.excerpt if hit else None

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from compactaudit.model import Evidence
 from compactaudit.names.matching import Name
+from compactaudit.sources.excerpts import Hit
 from compactaudit.sources.git.history import as_datetime
 from compactaudit.sources.git.index import Doc
 from compactaudit.sources.interface import NOT_HELD, Finding
@@ -16,13 +16,6 @@ _MOST_OPENED_FOR_A_NAME = 5000
 _MOST_OPENED_FOR_A_STATEMENT = 6
 _MOST_OPENED_LATER = 3
 _TRIES_FOR_AN_EXACT_SPELLING = 4
-
-
-class Hit(NamedTuple):
-    """The words that hold something, and whether they are spelled exactly so."""
-
-    excerpt: str
-    exact: bool
 
 
 @dataclass(slots=True)

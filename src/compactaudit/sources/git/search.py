@@ -7,11 +7,12 @@ from itertools import groupby
 from compactaudit.conversation.activity import Activity
 from compactaudit.model import Evidence, Kind, Progress
 from compactaudit.names.matching import Name, Reach
+from compactaudit.sources.excerpts import Hit, find_in
 from compactaudit.sources.git.candidates import Plan, Postings, for_name, for_statement, oldest_first, plan_for
 from compactaudit.sources.git.discover import Repository
 from compactaudit.sources.git.history import TextKey, as_datetime, text_key
 from compactaudit.sources.git.index import Doc
-from compactaudit.sources.git.inquiry import Hit, Inquiry
+from compactaudit.sources.git.inquiry import Inquiry
 from compactaudit.sources.git.refs import Birth
 from compactaudit.sources.git.session import SessionHistory
 from compactaudit.sources.interface import Finding
@@ -146,9 +147,9 @@ class GitSearch:
 
 
 def _hit_in(wanted: Wanted, text: Haystack, path: str | None, reach: Reach) -> Hit | None:
-    if match := wanted.find(text, reach):
-        return Hit(text.excerpt(match), match.exact)
+    if hit := find_in(wanted, text, path, reach):
+        return hit
     # A file whose whole path is known has been looked for under that path, and any other is another file.
     if path and isinstance(wanted, Name) and not wanted.is_located_file:
-        return _hit_in(wanted, Haystack(path), None, reach)
+        return find_in(wanted, Haystack(path), None, reach)
     return None
