@@ -6,7 +6,7 @@ from compactaudit.conversation.activity import Action, Activity, FileEvent
 from compactaudit.sources.working_trees import Version
 
 _STARTS_AFRESH = (Action.READ, Action.WRITE, Action.DELETE)
-_CACHED_BYTES = 16 << 20
+_CACHED_BYTES = 4 << 20
 
 
 class Contents(NamedTuple):

@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, lru_cache
 from itertools import islice
 
 from compactaudit.conversation.activity import Action, Activity
@@ -31,7 +31,8 @@ class SeenFiles:
     def __init__(self, activity: Activity, tracking: Tracking, wanted: Sequence[Wanted]) -> None:
         self._activity, self._tracking, self._wanted = activity, tracking, wanted
         self._contents = ContentsReader(activity)
-        self.text = lru_cache(maxsize=MOST_TEXTS * 3)(self._text)
+        self.text = lru_cache(maxsize=MOST_TEXTS)(self._text)
+        self.sightings = cache(self._sightings)
         self._prose = Prose[tuple[str, Version]](lambda key: self.text(*key, True))
         self._prose_line = -1
         self._excerpts: dict[tuple[Wanted, Version, Reach, bool], str | None] = {}
@@ -57,7 +58,7 @@ class SeenFiles:
                         scan.add((path, event.line), self._activity.data(event.text))
         return scan
 
-    def sightings(self, wanted: Wanted, line: int) -> Iterator[tuple[str, list[int]]]:
+    def _sightings(self, wanted: Wanted, line: int) -> list[tuple[str, list[int]]]:
         """The files that may have held it by a line, each with the lines that suggest so."""
         seen: dict[str, list[int]] = {}
         waiting = [sighting for sighting in self._scan.candidates(wanted) if sighting[1] <= line]
@@ -68,7 +69,7 @@ class SeenFiles:
                 if copy.line <= line and copy not in followed:
                     followed.add(copy)
                     waiting.append((copy.destination, copy.line))
-        return islice(seen.items(), None if isinstance(wanted, Name) else _MOST_FILES_FOR_A_STATEMENT)
+        return list(islice(seen.items(), None if isinstance(wanted, Name) else _MOST_FILES_FOR_A_STATEMENT))
 
     def find(self, wanted: Wanted, line: int, reach: Reach, among: Callable[[str], bool]) -> Finding:
         """A file, of those that `among` accepts, which held it at a line or may have."""
@@ -117,7 +118,8 @@ class SeenFiles:
         """The words that hold it, in a file's path or in the text that it surely had, or else only may have had."""
         key = (wanted, version, reach, is_sure)
         if key not in self._excerpts:
-            text = self.text(path, version, is_sure)
+            text = self._prose.texts.get((path, version)) if is_sure else None
+            text = text or self.text(path, version, is_sure)
             self._excerpts[key] = _excerpt_in(wanted, path, text, reach) if text else None
         return self._excerpts[key]
 

@@ -19,7 +19,7 @@ TextKey = tuple[bytes, str | None]
 """A blob and its path, or a commit and `None`."""
 
 _ENCODING = re.compile(rb"\nencoding ([\w-]+)")
-_CACHED_CHARACTERS = 8 << 20
+_CACHED_CHARACTERS = 4 << 20
 _LATEST_TIME = 2**35
 
 
