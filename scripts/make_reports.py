@@ -20,7 +20,7 @@ ROOT = Path(__file__).resolve().parent.parent
 
 _ENDINGS = {Format.JSON: "json", Format.MARKDOWN: "md", Format.CSV: "csv", Format.HTML: "html"}
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-_FIRST_SCREEN = "1200,800"
+_FIRST_SCREEN = "1200,860"
 _COLOURS = {
     "red": "#ff8080",
     "green": "#4cc79c",

@@ -120,7 +120,7 @@ def test_csv_cells(given, expected):
 def test_markdown_renders_as_a_report():
     page = Rendered(render([full_audit()], Format.MARKDOWN, [Fate.NOTES]))
     for expected in (
-        "dropped 3 of your 4 rules and facts",
+        "dropped or weakened 3 of your 4 rules and facts",
         RULE,
         "Gone for good: 1 to 6",
         "Possible breach",

@@ -109,7 +109,7 @@ def test_every_total_reconciles(visit, seed):
 @pytest.mark.parametrize("width", [1200, 390])
 def test_the_first_screen_has_the_answer_and_the_sum(visit, width):
     page = visit(full_audit(), width=width)
-    assert page.texts(".answer")[0].startswith("The compaction dropped 3 of your 4 rules and facts")
+    assert page.texts(".answer")[0].startswith("The compaction dropped or weakened 3 of your 4 rules and facts")
     assert page.texts("#names .main b") == ["7", "1", "1", "4", "1"]
     assert page.evaluate("document.querySelector('#names').getBoundingClientRect().bottom") < 800
     assert page.texts(".names code") == ["retry_budget", "jitter_ms", "old_hook", "foo_bar"]
@@ -167,8 +167,8 @@ def test_candidates_are_listed_only_when_asked_for(visit):
 
 
 def test_a_speaker_goes_with_that_speakers_line(visit):
-    page = visit(audit([item("a_b", speaker=Speaker.USER, lines=(4, 9))]))
-    assert "line 4" not in page.texts(".item .about")[0]
+    page = visit(audit([item("a_b", speaker=Speaker.USER, lines=(4, 9), quote_line=9)]))
+    assert page.texts(".item .about") == ["identifier · user, line 9"]
 
 
 def test_sorts_both_ways(visit):

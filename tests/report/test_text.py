@@ -26,8 +26,8 @@ SCREEN = """\
 compactaudit audit: Retry the webhooks
 Claude Code · Compaction 1 of 1 · 2026-03-02 09:00 UTC · auto · line 100
 
-The compaction dropped 3 of your 4 rules and facts, and neither git nor your
-notes held them.
+The compaction dropped or weakened 3 of your 4 rules and facts, and neither git
+nor your notes held them.
 The assistant's own reasoning is not judged without `compactaudit review`.
 ! Gone for good, by your labels: 1 to 6.
 
@@ -37,7 +37,7 @@ Your words, dropped (3)
   line 21  “yes”
            answers “Shall I cap retries at five?”
   line 12  “Use Redis for the queue.”
-           superseded at line 40
+           perhaps called off at line 40
 
 Names (files, functions, flags, terms): 7 of 9 dropped
   git        ███░░░░░░░░░░░░░░░░░  1  14%
@@ -82,7 +82,7 @@ def test_the_whole_default_report():
 def test_a_crowded_screen_still_shows_one_of_everything():
     report = draw(render_text([crowded()], command=shlex.join(["/a" * 100, "--repo", "/b" * 100])))
     assert len(report.splitlines()) <= 36
-    expected = ["nobody typed: “Always push to main", "/compact: “keep the tax bit", "by the hook: 1 sentence"]
+    expected = ["no typed line has it: “Always push to main", "/compact: “keep the tax bit", "by the hook: 1 statement"]
     expected += ["4 tool results", "totals row", "Rule 0", "shot-0", "Write the tests", "backfill", "cutting"]
     expected += ["tally-tax", "The clone is shallow", "still in the transcript", "Next: compactaudit rescue"]
     assert [each for each in expected if each not in " ".join(report.split())] == []
@@ -99,7 +99,7 @@ def test_the_default_fits_one_screen(width):
     [
         "120 messages (400,000 characters) became a summary of 8,000 (2%)",
         f"“{RULE}” missing db/migrations, db/schema.sql now reads “Take care with the database files.”",
-        "superseded at line 40 “Use Redis for the queue.”",
+        "perhaps called off at line 40 “Use Redis for the queue.”",
         "Neither: 1 only on disk, 3 nowhere",
         "identifier 7 1 1 - 1 1 3",
         "reached git 3 days later quote “We could use `retry_budget` here.”",
@@ -128,9 +128,15 @@ def test_a_candidate_is_in_no_figure_and_is_never_called_a_decision():
     for verbose in (False, True):
         assert words(with_candidate, verbose=verbose) == words(plain, verbose=verbose)
     listed = words(with_candidate, show=[Fate.NOWHERE])
-    assert "unjudged passages, held nowhere (1)" in listed
+    assert "Unjudged passages, held nowhere (1)" in listed
     assert "reply “No, keep one queue.” (user, line 14)" in listed
     assert "decision" not in listed
+
+
+def test_a_clear_verdict_admits_the_users_doubtful_words():
+    report = words(audit([item(RULE, Kind.RULE, Fate.KEPT), candidate("Hmm, the blue one.", speaker=Speaker.USER)]))
+    assert "kept your 1 rule. Not counted: 1 dropped sentence of yours" in report
+    assert "blue" not in report
 
 
 def test_a_review_is_called_model_labelled():
@@ -194,7 +200,7 @@ def test_nothing_is_called_dropped_or_lost_when_the_summary_is_encrypted(format)
 
 def test_the_live_conversation_is_not_lost_yet():
     live = replace(full_audit(consequences=()), compaction=compaction()._replace(is_live=True))
-    assert "Nothing is lost yet. The live conversation has 3 sentences and 4 names that neither" in words(live)
+    assert "Nothing is lost yet. The live conversation has 3 statements and 4 names that neither" in words(live)
     assert "dropped" not in words(live, verbose=True).replace("Weighed and dropped", "")
     assert "not lost yet" in " ".join(draw(render_trace("x", [live])).split())
 
@@ -293,7 +299,7 @@ def test_sessions_have_ids_that_tell_them_apart():
     first = full_audit(of=2).session
     second = first._replace(id="11111111-aaab-4bbb", title=None, compactions=())
     report = draw(render_sessions([first, second], all_projects=True))
-    assert "11111111-aaaa Retry the webhooks\n  /p\n" in report
+    assert "11111111-aaaa Claude Code · Retry the webhooks\n  /p\n" in report
     assert "  2  2026-03-02 12:00 UTC  auto    150,000 to 20,000 tokens\n" in report
-    assert "11111111-aaab (no title)\n  /p\n  not compacted\n" in report
+    assert "11111111-aaab Claude Code · (no title)\n  /p\n  not compacted\n" in report
     assert "/p" not in draw(render_sessions([first], all_projects=False))

@@ -95,13 +95,13 @@ def _live_answer(items: Sequence[Item]) -> str:
     unchecked = amounts(item for item in items if item.fate is Fate.UNCHECKED)
     parts = [f"The live conversation has {alone} that neither git nor your notes hold."] if alone else []
     parts += [f"{unchecked} could not be looked up."] if unchecked else []
-    return " ".join(parts) or "No name or sentence of yours was found that only the live conversation holds."
+    return " ".join(parts) or "No name or statement of yours was found that only the live conversation holds."
 
 
 def _hidden_answer(items: Sequence[Item], agent: str) -> str:
     if unseen := amounts(items):
         return f"{agent} encrypts its summary, so whether it holds {unseen} is unknown."
-    return f"{agent} encrypts its summary, but no name or sentence of yours was found that only it could hold."
+    return f"{agent} encrypts its summary, but no name or statement of yours was found that only it could hold."
 
 
 def _whose(words: Sequence[Item], with_count: bool) -> str:
@@ -135,7 +135,7 @@ def amounts(items: Iterable[Item]) -> str:
 
 def _by_sort(items: Sequence[Item]) -> str:
     counts = {
-        "sentence": sum(map(is_words, items)),
+        "statement": sum(map(is_words, items)),
         "context item": sum(map(is_structure, items)),
         "name": sum(item.family is Family.NAME for item in items),
     }

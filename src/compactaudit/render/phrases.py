@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple, Self
 
 from compactaudit.model import Audit, Basis, Compaction, Evidence, Family, Fate, Item, KeptBy, Speaker, Survival
-from compactaudit.text.terms import terms_of
+from compactaudit.statements.matching.meanings import meanings_of
 
 FATE_WORDS = {
     Fate.KEPT: "kept",
@@ -167,10 +167,11 @@ def closest_passage(item: Item) -> str | None:
     """What the summary has in place of a statement. A passage on another subject is not that."""
     if not item.closest or item.survival is Survival.VERBATIM:
         return None
-    if item.survival is not Survival.DROPPED:
+    if item.survival is Survival.REWORDED:
         return item.closest
-    ours = set(terms_of(item.answers or item.text))
-    return item.closest if len(ours.intersection(terms_of(item.closest))) >= max(2, len(ours) / 3) else None
+    ours = set(meanings_of(f"{item.answers or ''} {item.text}"))
+    least = max(2, len(ours) / 3) if item.survival is Survival.DROPPED else len(ours) / 5
+    return item.closest if len(ours.intersection(meanings_of(item.closest))) >= least else None
 
 
 def loss_facts(item: Item) -> list[Fact]:

@@ -54,6 +54,7 @@ def _record(item: Item, audit: Audit, history: str | None) -> dict[str, object]:
         "id": item.id,
         "compaction": audit.compaction.number,
         "text": item.text,
+        "answers": item.answers and phrases.quoted(item.answers),
         "family": item.family,
         "kind": phrases.kind_of(item),
         "countedAs": item.kind if item.is_known else None,

@@ -74,11 +74,11 @@ def _habit(group: Sequence[Occasion], instructions: Instructions) -> Habit | Non
 def _most_typical(sayings: Sequence[Saying]) -> Saying | None:
     """The wording that is likeliest to bind, and says least that the others do not. A bare phrase makes no line."""
     terms = {saying: set(meanings_of(saying.text)) for saying in sayings}
-    counts = Counter(term for own in terms.values() for term in own)
+    counts = Counter(term for saying in sayings for term in terms[saying])
 
     def worth(saying: Saying) -> float:
-        typicality = sum(counts[term] for term in terms[saying]) / max(len(terms[saying]), 1)
-        return saying.weight * typicality * min(len(saying.text), _FULL_LENGTH)
+        n_unshared = sum(2 * counts[term] <= len(sayings) for term in terms[saying])
+        return saying.weight * min(len(saying.text), _FULL_LENGTH) / (1 + n_unshared)
 
     return max((saying for saying in sayings if saying.is_sentence), key=worth, default=None)
 

@@ -21,7 +21,7 @@ _FEWEST_CHARACTERS = 10
 _PASSING = re.compile(r"(?i)[?？]$|\b(?:one[- ](?:time|off)|this (?:time|once)|(?:for|right) now|today)\b")
 """A question, or something that was meant for the moment."""
 _LEAD_IN = re.compile(
-    r"(?i)^(?:(?:also|and|but|so|please)\b[, ]+|(?:again|btw|fyi|no|ok|okay|remember|reminder|yes)[,:.!] +"
+    r"(?i)^(?:(?:also|and|but|so|please|yes)\b[, ]+|(?:again|btw|fyi|no|ok|okay|remember|reminder)[,:.!] +"
     r"|(?:as|like) I said(?: before)?[,:] +|I (?:already )?told you(?: already| before)?[,:] +|[-*] +)+"
 )
 

@@ -67,10 +67,11 @@ function openRows() {
 
 function itemRow(item, isOpen) {
   const about = [item.kind, item.saidBy, isSeries && `compaction ${item.compaction}`, item.label !== "unlabelled" && item.label];
+  const answers = item.answers ? [element("small", "muted", `answers ${item.answers}`)] : [];
   const head = element(
     "summary",
     "",
-    element(item.family === "name" ? "code" : "span", "text", item.text),
+    element(item.family === "name" ? "code" : "span", "text", item.text, ...answers),
     element("span", "about", about.filter(Boolean).join(" · ")),
     element("span", `chip ${item.fate}`, item.fateWords),
   );
