@@ -61,7 +61,7 @@ class Reply:
     fills_context: bool = False
     """It reports so many tokens that an automatic compaction follows."""
     too_long: bool = False
-    """The request is refused for its length."""
+    """The request is refused for its length, and so is each one after it until a compaction."""
 
 
 Step = Reply | Callable[[Request], Reply]
@@ -78,6 +78,7 @@ class Model(ThreadingHTTPServer):
         """The replies to compactions' requests. The last one is repeated."""
         self.requests: list[Request] = []
         """Those of conversations and compactions, without side requests such as for a title."""
+        self._refusal: Reply | None = None
         Thread(target=self.serve_forever, daemon=True).start()
 
     def handle_error(self, request: object, client_address: object) -> None:
@@ -88,13 +89,18 @@ class Model(ThreadingHTTPServer):
         request = Request(body["messages"])
         if request.asks_for_summary:
             self.requests.append(request)
+            self._refusal = None
             return Reply(self.summaries.popleft() if len(self.summaries) > 1 else self.summaries[0])
         if not body.get("tools"):
             return Reply('{"title": "A scripted session"}')
         self.requests.append(request)
+        if self._refusal:
+            return self._refusal
         script = self.subagent_script if request.is_subagents else self.script
         step = script.popleft() if script else Reply("Nothing more was scripted.")
-        return step if isinstance(step, Reply) else step(request)
+        reply = step if isinstance(step, Reply) else step(request)
+        self._refusal = reply if reply.too_long else None
+        return reply
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -82,7 +82,7 @@ def _restored(compact: Scenario, *more_rules: str) -> Scenario:
         compact(sandbox)
         story.expect_restored(sandbox, LOST_RULE, *more_rules)
         lost = story.item(story.audit(sandbox), (LOST_RULE, *more_rules)[-1])
-        expect("what a later audit says kept the rule", (lost["kept_by"], lost["restored"]), ("attachment", True))
+        expect("what a later audit says kept the rule", (lost["kept_by"], lost.get("restored")), ("attachment", True))
         expect("whether the check tells of it", "Restored" in sandbox.compactaudit("install", "--check").stdout, True)
 
     return scenario

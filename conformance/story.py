@@ -38,15 +38,16 @@ def shell(command: str, fills_context: bool = False) -> Reply:
 def prepare(sandbox: Sandbox) -> None:
     """Give the project a commit, and the model its summary."""
     (sandbox.project / "ledger.py").write_text("def export_ledger_rows():\n    return []\n", "utf-8")
+    (sandbox.project / "README.md").write_text("An exporter.\n", "utf-8")
     sandbox.run("git", "init", "--quiet")
-    sandbox.run("git", "add", "ledger.py")
+    sandbox.run("git", "add", ".")
     sandbox.run("git", "-c", "user.name=Dev", "-c", "user.email=dev@example.com", "commit", "--message", "Begin")
     sandbox.model.summaries.append(SUMMARY)
 
 
 def converse(sandbox: Sandbox, speaker: Speaker) -> None:
     """Say what the compaction will keep and lose."""
-    read = Reply(tool="Read", arguments={"file_path": str(sandbox.project / "ledger.py")})
+    read = Reply(tool="Read", arguments={"file_path": str(sandbox.project / "README.md")})
     proposal = Reply("`export_ledger_rows` could take a `flush_window_ms` and a `csv_row_limit`.")
     speaker.send(LOST_RULE, read, proposal)
     speaker.send(KEPT_RULE, Reply("Noted."))
