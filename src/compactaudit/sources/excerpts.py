@@ -38,19 +38,32 @@ def _stretches_like(sentence: Sentence, text: Haystack) -> list[str]:
     weights, size = _word_starts(sentence), max(len(sentence.gist), _SHORTEST_BLOCK)
     if not weights:
         return [text.text]
-    needed = LEAST_SHARE * sum(weights.values())
-    near: dict[int, float] = {}
-    for word, weight in weights.items():
-        for block in {block - back for block in _blocks_with(word, text.lower, size) for back in (0, 1)}:
-            near[block] = near.get(block, 0.0) + weight
     spans: list[tuple[int, int]] = []
-    for block in sorted(block for block, weight in near.items() if weight >= needed):
+    for block in _blocks_like(weights, text.lower, size):
         start = text.text.rfind("\n", 0, max(block - 1, 0) * size) + 1
         end = text.text.find("\n", (block + 3) * size)
         if spans and start <= spans[-1][1]:
             start = spans.pop()[0]
         spans.append((start, end if end >= 0 else len(text.text)))
     return [text.text[start:end] for start, end in spans]
+
+
+def _blocks_like(weights: dict[str, float], text: str, size: int) -> list[int]:
+    """The blocks of a text that, with the next one, have enough of these words. The rarest word comes first."""
+    remaining = sum(weights.values())
+    needed = LEAST_SHARE * remaining
+    found: dict[int, float] = {}
+    for word, weight in weights.items():
+        if remaining >= needed:
+            blocks = {max(block - back, 0) for block in _blocks_with(word, text, size) for back in (0, 1)}
+        else:
+            # The rest are the commonest words, and cannot be enough alone. They are looked for only beside the others.
+            found = {block: own for block, own in found.items() if own + remaining >= needed}
+            blocks = {block for block in found if word in text[block * size : (block + 2) * size + len(word)]}
+        for block in blocks:
+            found[block] = found.get(block, 0.0) + weight
+        remaining -= weight
+    return sorted(block for block, own in found.items() if own >= needed)
 
 
 @lru_cache(maxsize=1024)
