@@ -162,3 +162,10 @@ def test_it_fits_its_budget_and_holds_only_words_that_were_said(scene, brief, se
     assert budget * 0.6 < len(text.encode("utf-16-le")) // 2 <= budget
     quoted = dict(line.split(": ", 1) for line in lines_of(text))
     assert list(quoted.items()) == [(where, words) for where, words in said.items() if where in quoted]
+
+
+def test_an_outdated_sentence_does_not_return_beside_its_neighbour(scene, brief, run):
+    scene.chat.user(f"{RULE} Always log the invoice number.")
+    [outdated] = [item for item in scene.audit().items if item.text == RULE]
+    run("label", scene.save(), "--set", f"{outdated.id}=outdated")
+    assert lines_of(brief()) == ["User, line 2: Always log the invoice number."]

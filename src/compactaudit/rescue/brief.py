@@ -36,11 +36,10 @@ class Brief(NamedTuple):
     n_assistant: int
 
 
-def write_brief(dialogue: Dialogue, n_earlier: int, items: Iterable[Item], budget: int, line_unit: str) -> Brief:
+def write_brief(excerpts: Excerpts, n_earlier: int, items: Iterable[Item], budget: int, line_unit: str) -> Brief:
     """As many of these lost items as fit in `budget` characters. The first `n_earlier` messages are older ones."""
-    excerpts = Excerpts(dialogue)
     located = {item: excerpts.locate(item) for item in items}
-    page = _Page(dialogue, budget - len(_OPENING), line_unit)
+    page = _Page(excerpts.dialogue, budget - len(_OPENING), line_unit)
     for items_, limit in _by_priority(located, n_earlier, budget):
         floor, n_misses = page.n_free - limit, 0
         for item in items_:
@@ -103,7 +102,7 @@ class _Page:
 
     def add(self, excerpts: set[Excerpt], passage: Excerpt, comment: str | None) -> bool:
         """Add a passage with all of its context, or nothing. Says whether it fitted."""
-        comments = [*self._comments[passage.message], *filter(None, [comment])]
+        comments = list(dict.fromkeys([*self._comments[passage.message], *filter(None, [comment])]))
         lines = {
             message: _line(
                 self._line_unit,

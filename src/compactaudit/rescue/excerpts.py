@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from compactaudit.model import Family, Item, Speaker
@@ -30,10 +30,11 @@ def _of(said: Said) -> Excerpt:
 
 
 class Excerpts:
-    """Finds items in a dialogue."""
+    """Finds items in a dialogue. Words that were withdrawn are shown only as the reply to others."""
 
-    def __init__(self, dialogue: Dialogue) -> None:
-        self._dialogue = dialogue
+    def __init__(self, dialogue: Dialogue, is_withdrawn: Callable[[str], bool]) -> None:
+        self._is_withdrawn = is_withdrawn
+        self.dialogue = dialogue
         self._on_line = defaultdict(list)
         for number, block in enumerate(dialogue.messages):
             self._on_line[block.line].append(number)
@@ -42,16 +43,16 @@ class Excerpts:
         """The last place where an item's words were said, if they are prose."""
         words = item.quote.strip("…") if item.family is Family.NAME else item.text
         for message in sorted((number for line in item.lines for number in self._on_line[line]), reverse=True):
-            block = self._dialogue.messages[message]
+            block = self.dialogue.messages[message]
             if block.speaker is item.speaker and (start := block.text.find(words)) >= 0:
                 return Excerpt(message, start, start + len(words))
         return None
 
     def with_context(self, excerpt: Excerpt) -> set[Excerpt]:
         """An excerpt with what it stands under, what it answers, the reply to it, and any words that call it off."""
-        dialogue = self._dialogue
+        dialogue = self.dialogue
         block = dialogue.messages[excerpt.message]
-        found = set(self._standing_alone(excerpt))
+        found = {excerpt, *filter(self._stands, self._standing_alone(excerpt))}
         if calling_off := dialogue.calling_off(excerpt.message, block.text[excerpt.start : excerpt.end]):
             found.update(self._standing_alone(_of(calling_off)))
 
@@ -64,15 +65,18 @@ class Excerpts:
                 found.update(map(_of, [*opening[1:], *dialogue.answered(following)]))
         return found
 
+    def _stands(self, excerpt: Excerpt) -> bool:
+        return not self._is_withdrawn(self.dialogue.messages[excerpt.message].text[excerpt.start : excerpt.end])
+
     def _cut_short(self, excerpt: Excerpt) -> Excerpt:
         """The start of a long reply, unless a doubt lies in the rest of it."""
-        text, limit = self._dialogue.messages[excerpt.message].text, excerpt.start + _LONGEST_REPLY
+        text, limit = self.dialogue.messages[excerpt.message].text, excerpt.start + _LONGEST_REPLY
         end = text.rfind(" ", excerpt.start, limit)
         is_plain = excerpt.end > limit and end > 0 and not cues.CHANGE_OF_MIND.search(text[end : excerpt.end].lower())
         return excerpt._replace(end=end) if is_plain else excerpt
 
     def _standing_alone(self, excerpt: Excerpt) -> Iterator[Excerpt]:
-        dialogue, message = self._dialogue, excerpt.message
+        dialogue, message = self.dialogue, excerpt.message
         block, cuts = dialogue.messages[message], dialogue.cuts(message)
         yield excerpt
         index = bisect_right(cuts, excerpt.start, key=lambda cut: cut.start) - 1

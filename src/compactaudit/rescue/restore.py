@@ -16,6 +16,7 @@ from compactaudit.labelling import Judgement, audit_judged, read_judgement
 from compactaudit.model import Audit, Basis, Fate, Item, KeptBy, Kind, Options, Progress, Scope, Speaker, Survival
 from compactaudit.names.matching import Reach
 from compactaudit.rescue.brief import Brief, write_brief
+from compactaudit.rescue.excerpts import Excerpts
 from compactaudit.review.wording import overlap
 from compactaudit.statements.finding import BRIEF_LENGTH, Statement, merged
 from compactaudit.statements.finding.dialogue import Dialogue
@@ -25,7 +26,7 @@ from compactaudit.text.haystack import Haystack
 
 __all__ = ["Brief", "last_brief", "live_brief", "rescue_brief"]
 
-_WORTH_A_DOUBT = 0.015
+_WORTH_A_DOUBT = 0.01
 
 
 def rescue_brief(path: Path, options: Options, budget: int, progress: Progress) -> tuple[Brief, Audit]:
@@ -113,6 +114,10 @@ class _Gathering:
 
     def brief(self, items: Sequence[Item]) -> Brief:
         withdrawn = [text for judgement in self._judgements for text in judgement.withdrawn]
+
+        def is_withdrawn(words: str) -> bool:
+            return any(overlap(words, text) for text in withdrawn)
+
         reloaded = None if self._sides.reloaded is None else Haystack("\n\n".join(self._sides.reloaded))
         wanted = [
             item
@@ -120,9 +125,15 @@ class _Gathering:
             if _may_be_missing(item)
             and self._is_restorable(item)
             and not self._is_reloaded(item, reloaded)
-            and not any(overlap(item.text, text) for text in withdrawn)
+            and not is_withdrawn(item.text)
         ]
-        return write_brief(self._dialogue, self._n_earlier, wanted, self._budget, self._transcript.session.line_unit)
+        return write_brief(
+            Excerpts(self._dialogue, is_withdrawn),
+            self._n_earlier,
+            wanted,
+            self._budget,
+            self._transcript.session.line_unit,
+        )
 
     def _is_restorable(self, item: Item) -> bool:
         """Tool output and pasted pages never go back."""

@@ -20,7 +20,7 @@ _COMPARED_PER_CHARACTER = 1 / 30
 """Only the sentences most like a point are compared with the summary: about four for each that is wanted."""
 _ECHO = 0.9
 """The weight that a sentence loses if it only repeats weightier ones."""
-_OVERHEAD = 40
+_OVERHEAD = 100
 
 
 def worth_per_character(weight: float, text: str) -> float:

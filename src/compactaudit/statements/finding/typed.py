@@ -104,7 +104,8 @@ def _is_request(text: str, chance: float, kind: Kind) -> bool:
 def _is_aside(block: Block, cut: Cut, kind: Kind) -> bool:
     n_terms = len(meanings_of(cut.text))
     is_one_word = n_terms == 1 and cut.text == block.text and kind is not Kind.RULE
-    return n_terms == 0 or is_one_word or cut.shape is Shape.HEADING
+    is_lead_in = n_terms < 3 and cut.text.endswith(":")
+    return n_terms == 0 or is_one_word or is_lead_in or cut.shape is Shape.HEADING
 
 
 def _weigh_answer(block: Block, cut: Cut, answers: str, is_pick: bool, chance: float) -> tuple[float, Kind] | None:

@@ -224,7 +224,8 @@ def _missing(sentence: Sentence, passage: Passage, passages: Passages) -> tuple[
     if not gaps:
         found = set(meanings_of(passage.text))
         absent = [word for word in words_of(sentence.gist) if not found.issuperset(meanings_of(word))]
-        gaps = [word[:40] for word in sorted(absent, key=lambda word: -sum(weighted(meanings_of(word)).values()))]
+        absent.sort(key=lambda word: -sum(weighted(meanings_of(word)).values()))
+        gaps = [f"“{word[:40]}”" for word in dict.fromkeys(absent)][:2]
     return tuple(dict.fromkeys(gaps))[:_MOST_MISSING] or ("how its parts stand together",)
 
 
