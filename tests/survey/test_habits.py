@@ -51,6 +51,12 @@ def test_what_was_meant_for_the_moment_is_no_habit(survey, tell, folder):
     assert lines(survey, folder) == []
 
 
+def test_a_ban_that_was_added_once_is_not_in_the_line(survey, tell, folder):
+    tell("Always use parallel agents for the milestones.")
+    tell("Always use parallel agents for the milestones, and don't ask.")
+    assert lines(survey, folder) == ["- Always use parallel agents for the milestones."]
+
+
 def test_words_after_the_last_compaction_count(survey, tell, folder):
     tell(RULE)
     later = tell("Add a cart page.")

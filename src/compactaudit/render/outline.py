@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from compactaudit.model import LABELLABLE, Audit, Family, Fate, Item, Kind, Label, Place, Session, Speaker, Tally
 from compactaudit.render.losses import is_structure, is_words, known_items
-from compactaudit.render.phrases import Fact, counted, joined, moment, quoted
+from compactaudit.render.phrases import Fact, counted, days, joined, moment, quoted
 from compactaudit.text.masking import clean
 
 _MOST_REASONS = 3
@@ -37,9 +37,8 @@ def subtitle(audits: Sequence[Audit]) -> list[str]:
     """The agent, and which of its compactions were audited."""
     if not audits[1:]:
         return [audits[0].session.agent, *heading(audits[0])]
-    days = [moment(audit.compaction.time)[:10] for audit in audits if audit.compaction.time]
-    span = [" to ".join(dict.fromkeys([days[0], days[-1]]))] if days else []
-    return [audits[0].session.agent, counted(len(audits), "compaction"), *span]
+    span = days(audit.compaction.time for audit in audits)
+    return [audits[0].session.agent, counted(len(audits), "compaction"), *filter(None, [span])]
 
 
 def answer(*audits: Audit) -> list[str]:

@@ -78,6 +78,12 @@ def moment(time: datetime | None) -> str:
     return f"{time.astimezone(UTC) if time.tzinfo else time:%Y-%m-%d %H:%M} UTC"
 
 
+def days(times: Iterable[datetime | None]) -> str:
+    """`2026-03-02` or `2026-03-02 to 2026-03-09`. Empty when no time is known."""
+    known = sorted(moment(time).partition(" ")[0] for time in times if time)
+    return " to ".join(dict.fromkeys(known[:1] + known[-1:]))
+
+
 def duration(span: timedelta) -> str:
     """A span in the largest unit that it holds two of."""
     seconds = span.total_seconds()

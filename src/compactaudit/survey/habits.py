@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from datetime import datetime
 from typing import NamedTuple
 
 from compactaudit.model import Kind, Options, Session
+from compactaudit.statements.cues import NEGATION
 from compactaudit.statements.matching.meanings import meanings_of
 from compactaudit.survey.instructions import Instructions
 from compactaudit.survey.likeness import alike_groups
@@ -78,13 +78,16 @@ def _most_typical(sayings: Sequence[Saying]) -> Saying | None:
 
     def worth(saying: Saying) -> float:
         n_unshared = sum(2 * counts[term] <= len(sayings) for term in terms[saying])
-        return saying.weight * min(len(saying.text), _FULL_LENGTH) / (1 + n_unshared)
+        return saying.weight**2 * min(len(saying.text), _FULL_LENGTH) / (2 + n_unshared)
 
-    return max((saying for saying in sayings if saying.is_sentence), key=worth, default=None)
+    # A ban that was added on one occasion must not become a standing one.
+    bans = [saying for saying in sayings if NEGATION.search(saying.text.lower())]
+    fit = [saying for saying in sayings if saying.is_sentence and bans != [saying]]
+    return max(fit, key=worth, default=None)
 
 
 def _in_time(occasion: Occasion) -> tuple[float, str, int]:
-    time: datetime | None = occasion.saying.time
+    time = occasion.saying.time
     return time.timestamp() if time else 0.0, occasion.session.id, occasion.saying.line
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from compactaudit.model import Family, Fate, Item, Kind, Session, Tally
 from compactaudit.render.breakdown import by_kind
-from compactaudit.render.phrases import counted, moment
+from compactaudit.render.phrases import counted, days
 from compactaudit.render.sessions import short_ids
 from compactaudit.survey.habits import Habit
 from compactaudit.survey.rows import Row, pooled
@@ -52,9 +52,8 @@ def scope(survey: Survey) -> str:
 
 def subtitle(survey: Survey) -> list[str]:
     """Whose sessions they were, and when."""
-    days = [moment(row.compaction.time)[:10] for row in survey.rows if row.compaction.time]
     agents = sorted({row.session.agent for row in survey.rows})
-    return [*agents, *([" to ".join(dict.fromkeys([days[0], days[-1]]))] if days else [])]
+    return [*agents, *filter(None, [days(row.compaction.time for row in survey.rows)])]
 
 
 def habits_advice(survey: Survey, quotes: bool) -> str:
@@ -72,9 +71,8 @@ def habits_advice(survey: Survey, quotes: bool) -> str:
 
 def habit_record(habit: Habit) -> str:
     """How often and when it was said."""
-    days = [moment(each.saying.time)[:10] for each in habit.occasions if each.saying.time]
-    span = f", {' to '.join(dict.fromkeys([days[0], days[-1]]))}" if days else ""
-    return f"{counted(len(habit.occasions), 'session')}{span}"
+    span = days(each.saying.time for each in habit.occasions)
+    return ", ".join(filter(None, (counted(len(habit.occasions), "session"), span)))
 
 
 def sections(survey: Survey) -> list[Section]:
@@ -130,7 +128,7 @@ def _ranked(rows: Sequence[Row], short_id: str) -> Ranked:
         id=short_id,
         session=last.session,
         project=last.project,
-        day=moment(last.compaction.time)[:10] if last.compaction.time else "-",
+        day=days([last.compaction.time]) or "-",
         n_compactions=len(rows),
         statements=tally.only(Family.STATEMENT),
         names=tally.only(Family.NAME),

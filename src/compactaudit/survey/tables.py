@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from compactaudit.model import Family, Fate, Label, Share, Tally
 from compactaudit.render.outline import gone_for_good
-from compactaudit.render.phrases import moment
+from compactaudit.render.phrases import days
 from compactaudit.render.sessions import short_ids
 from compactaudit.survey.figures import STUDY, Figure, Figures, Group
 from compactaudit.survey.rows import Row, pooled
@@ -86,8 +86,7 @@ def compactions(survey: Survey) -> Table:
 def _row_labels(rows: Sequence[Row]) -> list[tuple[str, str]]:
     """Each row's day, and its session with the compaction's number."""
     ids = short_ids([row.session.id for row in rows])
-    days = [moment(row.compaction.time)[:10] if row.compaction.time else "-" for row in rows]
-    return [(day, f"{ids[row.session.id]} #{row.compaction.number}") for day, row in zip(days, rows, strict=True)]
+    return [(days([row.compaction.time]) or "-", f"{ids[row.session.id]} #{row.compaction.number}") for row in rows]
 
 
 def pooled_tables(survey: Survey, figures: Figures) -> list[Table]:
