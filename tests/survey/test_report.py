@@ -120,6 +120,15 @@ def test_the_default_text_leads_with_what_to_do_and_fits_70_lines(run, chat, fol
     assert "median" not in report
 
 
+def test_a_candidate_counts_once_it_is_labelled_as_mattering(run, chat, folder):
+    path = chat().save(folder / "one.jsonl")
+    items = json.loads(run("audit", path, "--format", "json").out)["audits"][0]["items"]
+    candidate = next(item for item in items if item["basis"] == "candidate")
+    assert "Statements (" not in run("survey", folder).out
+    run("label", path, "--set", f"{candidate['id']}=deliberation")
+    assert "open work): 1 of 1 (100%) dropped" in run("survey", folder).out
+
+
 def test_reviewed_points_are_counted_apart(run, survey, chat, folder, tmp_path):
     path = chat().save(folder / "one.jsonl")
     point = {"quotes": [{"line": 2, "text": "We have `kept_name`, `held_in_git`"}], "kind": "finding"}

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from compactaudit.agents.sessions import session_files, sessions_under, stored_in
+from compactaudit.audit.items import extract
 from compactaudit.cli.options import (
     CompactionOption,
     ForceOption,
@@ -22,7 +23,7 @@ from compactaudit.model import Scope
 from compactaudit.render.formats import Format, pick_format
 from compactaudit.render.phrases import counted
 from compactaudit.survey.period import Period
-from compactaudit.survey.run import Survey, survey_files
+from compactaudit.survey.run import Survey, extract_known, survey_files
 
 if TYPE_CHECKING:
     from compactaudit.render.page import Document
@@ -72,8 +73,10 @@ def command(
     format = pick_format(format, output)
     options, period = build_options(compaction, None, repo, notes, scope), Period.parse(since, until)
     files, unlisted = sessions_under(paths) if paths else (session_files(None if all_projects else Path.cwd()), [])
+    # Only JSON counts the candidates.
+    extractor = extract if format is Format.JSON else extract_known
     with progress_bar() as progress:
-        survey = survey_files(files, options, period, progress, jobs)
+        survey = survey_files(files, options, period, progress, jobs, extractor)
     survey = survey._replace(skipped=[*unlisted, *survey.skipped])
     if len(files) == 1 and survey.skipped and not survey.rows:
         raise CompactAuditError(survey.skipped[-1])

@@ -8,12 +8,15 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from compactaudit.agents.sessions import open_transcript, size_of
+from compactaudit.audit.items import Extractor, extract
 from compactaudit.audit.pipeline import audit_sides
 from compactaudit.audit.selection import check_inputs, selected_sides
+from compactaudit.audit.subtracting import After, Draft
+from compactaudit.conversation.activity import Activity
 from compactaudit.conversation.types import BeforeAfter
 from compactaudit.errors import CompactAuditError, SourceError
 from compactaudit.labelling import audit_judged
-from compactaudit.model import Fate, Options, Progress, Session, no_progress
+from compactaudit.model import Fate, Options, Progress, Scope, Session, no_progress
 from compactaudit.render.losses import known_items
 from compactaudit.sources.git import Repositories
 from compactaudit.survey.batches import glance, in_batches, is_wanted, may_be_in
@@ -61,6 +64,7 @@ def survey_files(
     period: Period = Period(),  # noqa: B008
     progress: Progress = no_progress,
     jobs: int | None = None,
+    extractor: Extractor = extract,
 ) -> Survey:
     """Audit the compactions that `options` selects and `period` holds, in at most `jobs` processes."""
     check_inputs(options)
@@ -74,9 +78,11 @@ def survey_files(
         batches = in_batches(wanted)
         if workers.are_processes:
             _index_histories(wanted, options, repositories, progress)
-            results = workers.map(partial(_audit_in_worker, options=options, period=period), batches)
+            results = workers.map(
+                partial(_audit_in_worker, options=options, period=period, extractor=extractor), batches
+            )
         else:
-            results = (_audit_batch(batch, options, period, repositories, progress) for batch in batches)
+            results = (_audit_batch(batch, options, period, extractor, repositories, progress) for batch in batches)
         parts = list(_counted(results, "Auditing sessions", len(batches), progress))
         results = workers.map(partial(_read_unaudited, period=period), others, _FILES_PER_TASK)
         parts += _counted(results, "Reading the other sessions", len(others), progress)
@@ -88,6 +94,11 @@ def survey_files(
         warnings=sorted({warning for part in parts for warning in part.warnings}),
         habits=find_habits([typed for part in parts for typed in part.typed], options),
     )
+
+
+def extract_known(sides: BeforeAfter, after: After, activity: Activity, scope: Scope) -> Iterator[Draft]:
+    """The items without the candidates, which are in no figure and are the slowest to look up."""
+    return (draft for draft in extract(sides, after, activity, scope) if draft.item.is_known)
 
 
 def _counted(results: Iterable[Result], task: str, total: int, progress: Progress) -> Iterator[Result]:
@@ -114,12 +125,17 @@ def _worker_repositories(cached: bool) -> Repositories:
     return Repositories(cached)
 
 
-def _audit_in_worker(paths: Sequence[Path], options: Options, period: Period) -> _Part:
-    return _audit_batch(paths, options, period, _worker_repositories(options.cached), no_progress)
+def _audit_in_worker(paths: Sequence[Path], options: Options, period: Period, extractor: Extractor) -> _Part:
+    return _audit_batch(paths, options, period, extractor, _worker_repositories(options.cached), no_progress)
 
 
 def _audit_batch(
-    paths: Sequence[Path], options: Options, period: Period, repositories: Repositories, progress: Progress
+    paths: Sequence[Path],
+    options: Options,
+    period: Period,
+    extractor: Extractor,
+    repositories: Repositories,
+    progress: Progress,
 ) -> _Part:
     """Survey files that share compactions. A copy is audited only if it holds more history than those before it."""
     rows: dict[str, Row] = {}
@@ -140,7 +156,8 @@ def _audit_batch(
         transcript = open_transcript(path)
         all_sides = filter(partial(is_new, path), selected_sides(transcript, options))
         try:
-            audits = audit_judged(partial(audit_sides, all_sides, transcript, options, progress, repositories), options)
+            run = partial(audit_sides, all_sides, transcript, options, progress, repositories)
+            audits = audit_judged(run, options, extractor)
             if sides := latest.pop(path, None):
                 typed.append(read_typed(transcript.session, (*sides.earlier, *sides.before, *sides.following), period))
         except Exception as error:
