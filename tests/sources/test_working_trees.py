@@ -54,6 +54,7 @@ def scene(scene):
         (TRACKED, "git commit -qam Go && git log --oneline -1", "4fa3b21 Go", "git"),
         (TRACKED, "git commit -m Go src/b.py", "[main 4fa3b21] Go", "disk"),
         (TRACKED, "git add . && git reset && git commit -m Go --allow-empty", "[main 4fa3b21] Go", "disk"),
+        (TRACKED, "git commit -m Try; git commit -am Go", "no changes added to commit\n[main 4fa3b21] Go", "git"),
         (NEW, "git reset --hard", "", "disk"),
         (NEW, "git add -A && git reset --hard", "", "nowhere"),
         (NEW, "git clean -fd", "", "nowhere"),

@@ -248,9 +248,11 @@ def _made(call: GitCall) -> MadeCommit | None:
     # A quiet commit prints nothing, but a `git log` in the same command line often shows it.
     shown = [*_COMMITTED.finditer(call.output)] or [m for m in _LOGGED.finditer(call.output) if m[2] in message][:1]
     unused = [each for each in shown if each[1] not in call.already_made]
-    if not unused:
+    # Where only some of a command line's commits were made, it takes the message to tell which.
+    likeliest = [each for each in unused if each[2][:40] in message] or (unused if base.certain else [])
+    if not likeliest:
         return None
-    confirmed = next((each for each in unused if each[2][:40] in message), unused[0])
+    confirmed = likeliest[0]
     return MadeCommit(base.line, base.timestamp, base.folder, confirmed[1], f"{confirmed[0]}\n{message}")
 
 

@@ -109,7 +109,7 @@ class NoteSource:
 
 
 def _age(note: Note, moment: datetime | None) -> tuple[Age | None, datetime | None]:
-    """`None` is for a version that had been replaced by then."""
+    """`None` is for a version that had been replaced by then, or that was gathered only for a later moment."""
     if moment is None:
         return Age.UNKNOWN, note.modified
     if not (note.version and note.versions):
@@ -119,6 +119,6 @@ def _age(note: Note, moment: datetime | None) -> tuple[Age | None, datetime | No
         return Age.THERE, committed
     if note.modified and note.modified <= moment:
         return Age.THERE, note.modified
-    if committed <= moment:
+    if committed <= moment or not note.modified:
         return None, None
     return Age.UNKNOWN if note.version.authored <= seconds else Age.LATER, committed

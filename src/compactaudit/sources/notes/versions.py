@@ -42,14 +42,14 @@ class Versions:
         return doc.time <= time < self._replaced_at.get(doc.id, inf)
 
     def standing(self, times: Iterable[float]) -> list[Doc]:
-        """The versions that stood at any of these times. Branches may each have their own: the newest few count."""
+        """The versions that stood at any of these times, in an order that does not depend on the times."""
         times = list(times)
-        found: dict[int, Doc] = {}
+        found: list[Doc] = []
         for docs in self._of_path.values():
-            if len(docs) <= _MOST_BRANCHES:
-                found.update((doc.id, doc) for doc in docs if any(self.stood(doc, time) for time in times))
-                continue
-            for time in times:
-                newest = [doc for doc in docs if self.stood(doc, time)][-_MOST_BRANCHES:]
-                found.update((doc.id, doc) for doc in reversed(newest))
-        return list(found.values())
+            chosen = {doc.id for time in times for doc in self._newest(docs, time)}
+            found += [doc for doc in reversed(docs) if doc.id in chosen]
+        return found
+
+    def _newest(self, docs: list[Doc], time: float) -> list[Doc]:
+        """Branches may each have their own version of a note: the newest few count."""
+        return [doc for doc in docs if self.stood(doc, time)][-_MOST_BRANCHES:]
