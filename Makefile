@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint reports evaluate bench conformance
+.PHONY: demo test lint reports evaluate train bench conformance
 
 demo: $(VENV)/.run
 	@$(BIN)/compactaudit demo
@@ -21,10 +21,14 @@ reports: $(VENV)/.run
 	$(BIN)/python -m scripts.make_reports
 	$(BIN)/python -m scripts.make_label_picture
 
-# Score against labelled transcripts: make evaluate DATA=folder-with-real-and-labels
+# Score against labelled transcripts. DATA has real/ and labels/. CLONES has each labelled project, as owner+name.
 DATA ?= ../shared
-evaluate: $(VENV)/.run
-	$(BIN)/python -m evaluation $(DATA) $(ARGS)
+evaluate: $(VENV)/.train
+	$(BIN)/python -m evaluation $(DATA) $(if $(CLONES),--clones $(CLONES)) $(ARGS)
+
+# Fit the statement models again.
+train: $(VENV)/.train
+	$(BIN)/python -m training $(CLONES) --points $(DATA)/labels/points.tsv
 
 # Check against the newest Claude Code, driven by a scripted API. It downloads that release, and needs Linux.
 conformance: $(VENV)/.run
@@ -42,4 +46,8 @@ $(VENV)/.run: pyproject.toml
 
 $(VENV)/.dev: $(VENV)/.run
 	$(BIN)/pip install -q --disable-pip-version-check -e ".[dev]"
+	@touch $@
+
+$(VENV)/.train: $(VENV)/.run
+	$(BIN)/pip install -q --disable-pip-version-check -e ".[train]"
 	@touch $@

@@ -9,14 +9,17 @@ from typing import NamedTuple
 import orjson
 
 from compactaudit.errors import CompactAuditError
-from compactaudit.model import CHOICE_KINDS, Family, Item, Kind
+from compactaudit.model import Family, Item, Kind
 from compactaudit.names.matching import canonical
 from compactaudit.text.paths import ends_with, parts_of
 
-HELD_OUT = frozenset({*(f"entire-{number:02}.jsonl" for number in range(2, 15, 2)), "tango-02.jsonl", "invented.txt"})
-"""No model is trained on these files, and their misses are listed only on request."""
-
-_LONGEST_STATEMENT = 600
+HELD_OUT = frozenset(
+    {
+        *(f"entire-{number:02}.jsonl" for number in range(2, 15, 2)),
+        "tango-02.jsonl",
+    }
+)
+"""The rules for names are not tuned on these files."""
 
 
 class Labelled(NamedTuple):
@@ -56,14 +59,6 @@ def words_of(text: str) -> set[str]:
     return set(re.findall(r"\w+", text.lower()))
 
 
-def is_same_statement(text: str, item: Item) -> bool:
-    """Whether the two share 60% of the shorter one's distinct words, or all of them if it has under three."""
-    if item.kind not in CHOICE_KINDS or len(item.text) > _LONGEST_STATEMENT:
-        return False
-    shorter, longer = sorted((words_of(text), words_of(item.text)), key=len)
-    return bool(shorter) and len(shorter & longer) >= len(shorter) * (0.6 if len(shorter) > 2 else 1)
-
-
 def is_same_name(text: str, item: Item) -> bool:
     """Whether a text is a spelling of the item, the tail of its path, or its last qualified parts."""
     if item.family is not Family.NAME:
@@ -86,11 +81,10 @@ def is_same_name(text: str, item: Item) -> bool:
 
 def item_for(label: Labelled, items: Iterable[Item]) -> Item | None:
     """The matching item whose words are most like the label's. Its survival plays no part in the choice."""
-    is_same = is_same_name if label.kind == "name" else is_same_statement
     words = words_of(label.text)
 
     def likeness(item: Item) -> tuple[bool, float, bool]:
         own = words_of(item.text)
         return item.text == label.text, len(own & words) / (len(own | words) or 1), label.line in item.lines
 
-    return max((item for item in items if is_same(label.text, item)), key=likeness, default=None)
+    return max((item for item in items if is_same_name(label.text, item)), key=likeness, default=None)

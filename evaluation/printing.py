@@ -4,17 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from compactaudit.text.masking import clean
 from compactaudit.text.plain import one_line
-from evaluation.labels import HELD_OUT
 from evaluation.scores import Figure, Trial, share_of, wilson
 
 
 def table(trials: Sequence[Trial]) -> str:
-    """Each figure and its breakdown, for the tuning files and the held-out ones."""
-    rows = [["Figure", "Target", "Tuning files", "Held-out files"]]
+    """Each figure that has trials, and its breakdown."""
+    rows = [["Figure", "Target", "Result", "95% interval"]]
     for figure in Figure:
-        own = [trial for trial in trials if trial.figure is figure]
-        total = ["", ""] if figure.compares else _cells(own)
-        rows.append([figure.title, f"{figure.target:.2f}" if figure.target else "", *total])
+        if own := [trial for trial in trials if trial.figure is figure]:
+            total = ["", ""] if figure.compares else _cells(own)
+            rows.append([figure.title, f"{figure.target:.0%}" if figure.target else "", *total])
         for part in sorted({trial.part for trial in own} - {""}):
             rows.append([f"- {part}", "", *_cells([trial for trial in own if trial.part == part])])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
@@ -22,11 +21,9 @@ def table(trials: Sequence[Trial]) -> str:
     return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows)
 
 
-def _cells(trials: Sequence[Trial]) -> Iterator[str]:
-    for held_out in (False, True):
-        share = share_of(trial for trial in trials if (trial.file in HELD_OUT) == held_out)
-        low, high = wilson(share)
-        yield f"{share.fraction:.2f} ({share.part}/{share.whole}; {low:.2f}-{high:.2f})" if share.whole else "-"
+def _cells(trials: Sequence[Trial]) -> list[str]:
+    share = share_of(trials)
+    return [str(share), "{:.0%} to {:.0%}".format(*wilson(share))]
 
 
 def misses(trials: Sequence[Trial]) -> Iterator[str]:

@@ -7,12 +7,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from compactaudit.errors import CompactAuditError
 from compactaudit.model import no_progress
 from compactaudit.search.index import Index
 from compactaudit.search.prose import Message, read_prose
 from compactaudit.search.updating import update
-from compactaudit.sources.git.runner import Git
+from evaluation.repositories import read_blob
 
 TUNING = frozenset(
     {"entireio/cli", "jakobtfaber/dsa110-FLITS", "pc035860/cee", "ravencloak-org/Raven", "roo-oliv/monodreams"}
@@ -53,23 +52,17 @@ def projects(folder: Path, table: Path = QUESTIONS, only: frozenset[str] | None 
     for name in sorted(only or {row["repo"] for row in rows}):
         own = [row for row in rows if row["repo"] == name]
         with TemporaryDirectory() as scratch, closing(Index(":memory:")) as index:
-            git_dir = folder / name.replace("/", "+") / "repo"
-            sessions = _extract(git_dir, sorted({row["blob"] for row in own}), Path(scratch))
+            sessions = _extract(folder, name, sorted({row["blob"] for row in own}), Path(scratch))
             index.prepare()
             update(index, list(sessions.values()), no_progress)
             questions = [_question(row, sessions[row["blob"]]) for row in own if row["question"]]
             yield Project(name, list(sessions.values()), index, questions)
 
 
-def _extract(git_dir: Path, blobs: Sequence[str], into: Path) -> dict[str, Path]:
-    if not git_dir.is_dir():
-        raise CompactAuditError(f"No git directory {git_dir}. Clone the repository there with --mirror.")
+def _extract(clones: Path, project: str, blobs: Sequence[str], into: Path) -> dict[str, Path]:
     sessions = {blob: into / f"{blob}.jsonl" for blob in blobs}
-    with closing(Git(git_dir)) as git:
-        for blob, path in sessions.items():
-            if (data := git.read(blob.encode())) is None:
-                raise CompactAuditError(f"{git_dir} lacks the blob {blob}. Fetch all of its branches.")
-            path.write_bytes(data)
+    for blob, path in sessions.items():
+        path.write_bytes(read_blob(clones, project, blob))
     return sessions
 
 

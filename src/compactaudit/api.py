@@ -1,10 +1,12 @@
 """The library's entry point, which the commands use too."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from compactaudit.agents.sessions import find_session
+from compactaudit.agents.sessions import describe, find_session
 from compactaudit.audit.pipeline import audit_file
+from compactaudit.errors import TranscriptError
 from compactaudit.labelling import audit_judged
 from compactaudit.model import Audit, Options, Progress, no_progress
 
@@ -35,10 +37,24 @@ def trace_session(
 ) -> list[Audit]:
     """Follow one name, sentence or item id through a session's compactions: by default, all of them.
 
-    Each audit holds just that item, or none where it had not been said before that compaction.
+    Each audit holds just that item, or none where it had not been said before that compaction. What was said
+    only since the last one is followed into the live conversation.
     """
     from compactaudit.audit.trace import trace_text
 
     options = options or Options(compaction="all")
-    path = find_session(session, compacted=options.needs_compaction)
-    return audit_judged(partial(trace_text, text, path, options, progress), options, whole=False)
+    try:
+        path = find_session(session, compacted=options.needs_compaction)
+    except TranscriptError:
+        path = find_session(session, compacted=False)
+
+    def trace(options: Options) -> list[Audit]:
+        return audit_judged(partial(trace_text, text, path, options, progress), options, whole=False)
+
+    if options.compaction != "all":
+        return trace(options)
+    audits = trace(options) if describe(path).compactions else []
+    if any(audit.items for audit in audits):
+        return audits
+    live = trace(replace(options, compaction="next"))
+    return [*audits, *live] if live[0].items or not audits else audits

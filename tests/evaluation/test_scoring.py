@@ -6,33 +6,19 @@ import pytest
 
 from compactaudit.model import Fate, Item, Kind, Share, Speaker, Survival
 from evaluation.__main__ import main
-from evaluation.labels import Labelled, is_same_name, is_same_statement, item_for
+from evaluation.briefs import point_trials
+from evaluation.labels import Labelled, is_same_name
 from evaluation.planting import planted
+from evaluation.points import Point, Quote, read_labelled, runs_of
 from evaluation.scores import wilson
-from tests.builders import Chat
+from tests.builders import Chat, Repo
 
 KEPT = "Never edit the generated client."
 LOST = "We tried websockets and dropped them."
-UNFOUND = "The quarterly numbers look odd."
 
 
 def item(text, kind=Kind.RULE, survival=Survival.DROPPED):
     return Item("id", kind, text, Speaker.USER, (1,), text, survival, Fate.NOWHERE)
-
-
-@pytest.mark.parametrize(
-    ("label", "found", "same"),
-    [
-        ("one two three four five", item("one two three six seven eight"), True),
-        ("one two three four five", item("one two six seven eight"), False),
-        ("yes please", item("Yes, please do."), True),
-        ("yes please", item("yes do that"), False),
-        ("one two three", item("one two three", Kind.OPEN), False),
-        ("one two three", item("one two three " * 50), False),
-    ],
-)
-def test_statements_match_on_three_fifths_of_the_shorter(label, found, same):
-    assert is_same_statement(label, found) is same
 
 
 @pytest.mark.parametrize(
@@ -47,12 +33,6 @@ def test_statements_match_on_three_fifths_of_the_shorter(label, found, same):
 )
 def test_names_match_as_wholes(label, found, same):
     assert is_same_name(label, found) is same
-
-
-def test_the_item_for_a_label_is_the_likest_whatever_its_survival():
-    likest = item("never edit the client", survival=Survival.VERBATIM)
-    label = Labelled("a.jsonl", 1, "rule", KEPT, "dropped", True)
-    assert item_for(label, [item("never edit the server or the client"), likest]) is likest
 
 
 @pytest.mark.parametrize(
@@ -73,34 +53,56 @@ def test_planting_removes_every_line_that_states_the_rule():
 
 def test_the_table_and_the_misses(tmp_path, capsys):
     chat = Chat(tmp_path)
-    for text in (KEPT, LOST, UNFOUND, "Always sign the tags."):
-        chat.user(text)
-    for number in range(8):
-        chat.assistant(f"Step {number} passes.")
-        chat.user("What is next?")
+    chat.user(KEPT)
+    chat.assistant("I added `retry_budget`.")
     chat.compact(f'The user said "{KEPT}"')
-    rows = [(1, "rule", KEPT, "verbatim"), (2, "rejected", LOST, "dropped"), (3, "decision", UNFOUND, "dropped")]
-    labels = []
-    for file, own in (("mine.jsonl", rows), ("entire-02.jsonl", rows[2:])):
-        chat.save(tmp_path / "real" / file)
-        labels += [json.dumps(Labelled(file, *row, True)._asdict()) for row in own]
+    chat.save(tmp_path / "real" / "mine.jsonl")
+    rows = [(1, "rule", KEPT, "verbatim"), (2, "name", "retry_budget", "dropped"), (2, "name", "unsaid_name", "kept")]
     (tmp_path / "labels").mkdir()
+    labels = [json.dumps(Labelled("mine.jsonl", *row, True)._asdict()) for row in rows]
     (tmp_path / "labels" / "labels.jsonl").write_text("\n".join(labels))
 
-    main([str(tmp_path)])
+    main([str(tmp_path), "--misses"])
     out = capsys.readouterr().out
     cells = [[cell.strip() for cell in line.split("|")[1:-1]] for line in out.split("\n") if line.startswith("|")]
-    table = {title: [each.split(";")[0] for each in figures] for title, _, *figures in cells}
-    assert table["Statement recall"] == ["0.67 (2/3", "0.00 (0/1"]
-    assert table["Statement precision"] == ["0.67 (2/3", "0.00 (0/3"]
-    assert table["Lost caught"] == table["Kept confirmed"] == ["1.00 (1/1", "-"]
-    assert table["Lost statements reported"][0] == "0.50 (1/2"
-    assert table["Planted rule losses reported"][0] == "1.00 (2/2"
-    assert table["- the real summary"][0] == "0.33 (1/3"
-    assert table["- the five-question policy"][0] == "0.67 (2/3"
-    assert table["- the tool-calls policy"][0] == "1.00 (3/3"
-    assert f"mine.jsonl:3 decision {UNFOUND}" in out
-    assert "entire-02" not in out
+    table = {title: result for title, _, result, _ in cells}
+    assert table["Name recall"] == "1 of 2 (50%)"
+    assert table["Name survival"] == "1 of 1 (100%)"
+    assert table["Planted rule losses reported"] == "2 of 2 (100%)"
+    assert "mine.jsonl:2 tuning files unsaid_name" in out
+
+
+def test_points_are_read_from_git_and_held_against_the_brief(tmp_path):
+    chat = Chat(tmp_path)
+    chat.user(KEPT)
+    chat.assistant(LOST)
+    chat.compact(LOST)
+    repo = Repo(tmp_path / "shop+cart")
+    repo.commit({"chat.jsonl": chat.save(tmp_path / "chat.jsonl").read_bytes()})
+    start = "\n".join(strings(chat.records[0])).index(KEPT)
+    row = f"shop/cart\t{repo.git('rev-parse', 'HEAD:chat.jsonl')}\trule\tstands\tdropped\t1:{start}:{start + len(KEPT)}"
+    (tmp_path / "points.tsv").write_text(f"repo\tblob\tkind\tstatus\tsurvival\tspans\n{row}\n")
+    [labelled] = read_labelled([tmp_path / "points.tsv"], tmp_path)
+    assert labelled.points[0].quotes == [(1, KEPT)]
+    outcomes = {trial.figure.name: trial.passed for trial in point_trials(labelled)}
+    assert outcomes == {"IN_BRIEF": True, "BASELINE": True, "TYPED": True, "LOST_CAUGHT": True}
+
+
+def strings(record):
+    return [
+        text
+        for value in record.values()
+        for text in (strings(value) if type(value) is dict else [value])
+        if type(text) is str
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "held"), [("one two three four", True), ("one two three", False), ("four one", False)]
+)
+def test_a_text_holds_a_point_with_half_of_its_runs(text, held):
+    point = Point(Kind.RULE, True, False, [Quote(1, "One, two, three, four, five!")])
+    assert point.is_in(runs_of(text)) is held
 
 
 def test_a_folder_without_labels_is_bad_input(tmp_path, capsys):

@@ -47,6 +47,9 @@ def subtract(sides: BeforeAfter, transcript: Transcript, scope: Scope, extractor
     drafts = {draft.item.id: draft for draft in extractor(sides, after, transcript.activity, scope)}
     items = demote_echoes([draft.item for draft in drafts.values()], sides.before)
     queries = {key: Query(wanted, moment) for key, (item, wanted) in drafts.items() if item.survival.lost}
+    if sides.summary_hidden:
+        reason = "The summary is encrypted, so it may hold this."
+        items = [replace(item, reason=reason) if item.survival.lost else item for item in items]
     if not sides.after_known:
         reason = "The transcript does not record what replaced the conversation. Pass --summary."
         items, queries = [replace(item, reason=reason) for item in items], {}

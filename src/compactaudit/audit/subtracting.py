@@ -13,14 +13,21 @@ from compactaudit.statements.finding import Statement
 from compactaudit.statements.matching import Passages, Sentence, compare
 from compactaudit.text.haystack import Haystack, Match
 from compactaudit.text.ids import item_id
+from compactaudit.text.languages import is_english, is_foreign
 from compactaudit.text.masking import clean
 from compactaudit.text.plain import lowered, one_line
 
 _QUOTE_LENGTH = 600
+_REAL_SUMMARY = 1500
+"""A shorter summary has no room for a translation of what was said."""
+_MAY_BE_TRANSLATED = "The summary lacks these words, but it is in another language and may have translated them."
 
 
 class Draft(NamedTuple):
-    """An item whose survival is known. Until it has been looked up, a lost one is `unchecked`."""
+    """An item whose survival is known. Until it has been looked up, a lost one is `unchecked`.
+
+    A lost item with a `reason` may be in the summary all the same, so it is never held nowhere.
+    """
 
     item: Item
     wanted: Wanted
@@ -64,6 +71,7 @@ class After:
         self.summary = summary.haystack.text
         self.passages = Passages(self.summary)
         """The summary, ready for comparing statements with."""
+        self._may_translate = len(self.summary) >= _REAL_SUMMARY and is_english(self.summary)
         preserved = [block for block in sides.preserved if block.channel is not Channel.HARNESS]
         parts = [
             _Part(KeptBy.PRESERVED, preserved),
@@ -120,7 +128,7 @@ class After:
     def statement(self, statement: Statement) -> Draft:
         """What became of a statement. The summary's wording is given even when something else kept it."""
         sentence = statement.sentence
-        survival, closest, missing = compare(sentence, self.passages)
+        survival, closest, missing, certainty = compare(sentence, self.passages)
         item = Item(
             id=item_id(sentence.canonical),
             kind=statement.kind,
@@ -145,7 +153,9 @@ class After:
             if match := part.find(statement, sentence):
                 survival = Survival.VERBATIM if match.exact else Survival.REWORDED
                 return Draft(part.keep(item, survival, part.haystack.excerpt(match)), sentence)
-        return Draft(replace(item, missing=missing), sentence)
+        is_translated = self._may_translate and is_foreign(statement.text) and not statement.text.isascii()
+        reason = _MAY_BE_TRANSLATED if is_translated else None
+        return Draft(replace(item, missing=missing, weight=item.weight * certainty, reason=reason), sentence)
 
 
 def _is_brief(block: Block) -> bool:

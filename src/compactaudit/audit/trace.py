@@ -82,7 +82,7 @@ def _as_name(text: str, blocks: list[Block], sides: BeforeAfter, activity: Activ
         if key == named.canonical or name.text in named.name.spellings:
             return named._replace(lines=tuple(sorted({*lines, *named.lines})))
     block, spelling = min(said, key=lambda pair: pair[0].channel is not Channel.PROSE)
-    return Named(name, key, block.speaker, lines, quote(clean(block.text), spelling), 1.0)
+    return Named(name, key, block.speaker, lines, quote(clean(block.text), spelling), 1.0, block.line)
 
 
 def _as_statement(text: str, blocks: list[Block]) -> Statement | None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from compactaudit.conversation.types import Block
 from compactaudit.model import BRIEF_HEADING, Basis, Family, Item, Kind, Speaker
 from compactaudit.rescue.excerpts import Excerpt, Excerpts
+from compactaudit.rescue.quotes import inert
 from compactaudit.statements.finding.candidates import worth_per_character
 from compactaudit.statements.finding.dialogue import Dialogue
 from compactaudit.text.plain import one_line
@@ -23,7 +24,7 @@ _SENTENCE_ENDS = ".!?:*_)\"”'’"
 _MOST_MISSES = 40
 _EARLIER_SHARE = 0.4
 """The part of the budget that the user's earlier words get before the assistant's latest passages have had theirs."""
-_CLOSING_TAG = re.compile(r"<(?=/?(?:system|user|assistant|human|task|tool|function|command|local)[\w-]*[ >])", re.I)
+_HARNESS_TAG = re.compile(r"<(?=/?(?:system|user|assistant|human|task|tool|function|command|local)[\w-]*[ >])", re.I)
 
 
 class Brief(NamedTuple):
@@ -83,8 +84,8 @@ def _length(text: str) -> int:
 
 
 def _inert(text: str) -> str:
-    """Words on one line, unable to open or close a tag of the harness's."""
-    return _CLOSING_TAG.sub("‹", " ".join(text.split()))
+    """Words on one line, unable to act as Markdown or to open or close a tag of the harness's."""
+    return inert(_HARNESS_TAG.sub("‹", " ".join(text.split())))
 
 
 class _Page:

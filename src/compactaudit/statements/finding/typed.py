@@ -11,11 +11,10 @@ from compactaudit.statements.finding.dialogue import Dialogue
 from compactaudit.statements.finding.features import words_in
 from compactaudit.statements.finding.types import Statement
 from compactaudit.statements.matching.meanings import meanings_of, weighted
-from compactaudit.statements.matching.quotes import words_of
 from compactaudit.statements.scoring import models
+from compactaudit.text.languages import is_foreign
 from compactaudit.text.markdown import Shape
 from compactaudit.text.sentences import Cut
-from compactaudit.text.words import is_everyday, is_unspaced
 
 _LEAST_CHANCE = 0.1
 _KNOWN_CHANCE = 0.25
@@ -35,19 +34,12 @@ def binding_measures(text: str, message_length: int) -> tuple[float, ...]:
     return log(1 + told), told < 1, text.endswith(("?", "？")), log(max(message_length, 200)) / 3
 
 
-def _is_foreign(text: str) -> bool:
-    words = [word for word in words_of(text) if word.isalpha()]
-    if any(is_unspaced(word[-1]) for word in words):
-        return sum(map(len, words)) > 4
-    return len(words) > 2 and 2 * sum(map(is_everyday, words)) <= len(words)
-
-
 @lru_cache(maxsize=1 << 13)
 def weigh_typed(text: str, message_length: int = 0) -> tuple[float, Kind]:
     """The chance that a typed sentence still binds or informs, and its likeliest kind."""
     words = words_in(text)
     chance = models().binds.chance(binding_measures(text, message_length), words)
-    if _is_foreign(text):
+    if is_foreign(text):
         return max(chance, _FOREIGN_CHANCE), Kind.RULE
     kinds = {kind: models().kinds[kind].chance(words=words) for kind in (Kind.RULE, *_OTHER_KINDS)}
     other = max(_OTHER_KINDS, key=kinds.__getitem__)

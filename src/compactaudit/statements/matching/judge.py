@@ -44,6 +44,7 @@ _CODE = re.compile(
     r"(?m)^(?![ \t]*+(?://|#|/?\*|-|>|\||\d+\. ))(?=[^\n`]*+$)(?=.*(?:[{}]|:=| =+ |\w\([^)\n]|\);|\"[:,]|\treturn ))"
     r"(?:(?! //| # ).)*+"
 )
+_POINTS_BACK = re.compile(r"(?i)\b(?:it|that|this|those|these|them|one|both|option|approach)\b")
 _PREPARED: WeakKeyDictionary[Haystack, Passages] = WeakKeyDictionary()
 
 
@@ -55,6 +56,8 @@ class Comparison(NamedTuple):
     """The passage that is most like it, masked and on one line. There is none unless it is on the same topic."""
     missing: tuple[str, ...] = ()
     """What went missing, when it is weakened."""
+    certainty: float = 1.0
+    """From 0 to 1, how sure a loss is. A free rewording can look like one."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,8 @@ class Sentence:
     @cached_property
     def is_bare(self) -> bool:
         """Whether it is a reply such as "yes" or "2", which means nothing without what it answers."""
-        return bool(self.answers) and len([term for term in meanings_of(self.text) if not term.isdigit()]) < 3
+        n_terms = len([term for term in meanings_of(self.text) if not term.isdigit()])
+        return bool(self.answers) and (n_terms < 2 or (n_terms < 3 and _POINTS_BACK.search(self.text) is not None))
 
     @property
     def is_strict(self) -> bool:
@@ -138,7 +142,9 @@ def compare(sentence: Sentence, passages: Passages) -> Comparison:
     elif keeping := _keeping(sentence, close, passages):
         return Comparison(Survival.VERBATIM if quote else Survival.REWORDED, _shown(keeping))
     if close and close[0].coverage >= _ON_TOPIC / (1 + bool(cues.HEDGE.search(close[0].text.lower()))):
-        return Comparison(Survival.WEAKENED, _shown(close[0]), _missing(sentence, close[0], passages))
+        gaps = ["the exact text"] if sentence.kind in _EXACT_KINDS else _gaps(sentence, close[0], passages)
+        missing = tuple(dict.fromkeys(gaps or _absent_words(sentence, close[0])))[:_MOST_MISSING]
+        return Comparison(Survival.WEAKENED, _shown(close[0]), missing, 1 - close[0].coverage / (3 if gaps else 1.2))
     return Comparison(Survival.DROPPED)
 
 
@@ -217,16 +223,12 @@ def _calls_it_done(sentence: Sentence, close: list[Passage], passages: Passages)
     return done
 
 
-def _missing(sentence: Sentence, passage: Passage, passages: Passages) -> tuple[str, ...]:
-    if sentence.kind in _EXACT_KINDS:
-        return ("the exact text",)
-    gaps = _gaps(sentence, passage, passages)
-    if not gaps:
-        found = set(meanings_of(passage.text))
-        absent = [word for word in words_of(sentence.gist) if not found.issuperset(meanings_of(word))]
-        absent.sort(key=lambda word: -sum(weighted(meanings_of(word)).values()))
-        gaps = [f"“{word[:40]}”" for word in dict.fromkeys(absent)][:2]
-    return tuple(dict.fromkeys(gaps))[:_MOST_MISSING] or ("how its parts stand together",)
+def _absent_words(sentence: Sentence, passage: Passage) -> list[str]:
+    """The two most telling words that a passage lacks."""
+    found = set(meanings_of(passage.text))
+    absent = [word for word in dict.fromkeys(words_of(sentence.gist)) if not found.issuperset(meanings_of(word))]
+    absent.sort(key=lambda word: -sum(weighted(meanings_of(word)).values()))
+    return [f"“{word[:40]}”" for word in absent[:2]] or ["how its parts stand together"]
 
 
 def _shown(passage: Passage) -> str:
