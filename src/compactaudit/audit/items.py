@@ -14,7 +14,7 @@ from compactaudit.conversation.types import BeforeAfter
 from compactaudit.model import Audit, Scope
 from compactaudit.names.finder import find_names
 from compactaudit.sources.query import Query
-from compactaudit.statements.finding import BRIEF_LENGTH, find_carried, find_statements, find_untyped, merged
+from compactaudit.statements.finding import LISTED_LENGTH, find_carried, find_statements, find_untyped, merged
 
 Extractor = Callable[[BeforeAfter, After, Activity, Scope], Iterable[Draft]]
 
@@ -33,7 +33,7 @@ def extract(sides: BeforeAfter, after: After, activity: Activity, scope: Scope) 
     yield from map(after.name, find_names(sides.before, scope, cwds, sorted(activity.branches), earlier=sides.earlier))
 
 
-def extract_statements(sides: BeforeAfter, after: After, n_characters: int = BRIEF_LENGTH) -> Iterator[Draft]:
+def extract_statements(sides: BeforeAfter, after: After, n_characters: int = LISTED_LENGTH) -> Iterator[Draft]:
     """Every statement from before a compaction, with up to `n_characters` of candidates."""
     own = find_statements(sides.before, sides.tasks, after.passages, n_characters)
     yield from map(after.statement, merged([*find_carried(sides), *own]))

@@ -52,8 +52,7 @@ def audit_sides(
             audit,
             session=session,
             items=ranked(
-                _with_fate(item, lookup.outcomes[asked[item.id]], audit) if item.id in asked else item
-                for item in audit.items
+                _with_fate(item, lookup.outcomes[asked[item.id]]) if item.id in asked else item for item in audit.items
             ),
             looked=lookup.looked,
             warnings=(*transcript.warnings, *audit.warnings, *lookup.warnings),
@@ -62,8 +61,8 @@ def audit_sides(
     ]
 
 
-def _with_fate(item: Item, outcome: Outcome, audit: Audit) -> Item:
+def _with_fate(item: Item, outcome: Outcome) -> Item:
     fate, evidence, later, reason = outcome
-    if audit.summary_hidden and fate in (Fate.DISK, Fate.NOWHERE):
-        fate, reason = Fate.UNCHECKED, "The summary is encrypted, so it may hold this."
+    if item.reason and fate in (Fate.UNCHECKED, Fate.DISK, Fate.NOWHERE):
+        fate, reason = Fate.UNCHECKED, item.reason
     return replace(item, fate=fate, evidence=(evidence,) if evidence else (), later=later, reason=reason)

@@ -10,7 +10,8 @@ from compactaudit.names.finder import Named
 from compactaudit.names.matching import Reach
 from compactaudit.sources.query import Wanted
 from compactaudit.statements.finding import Statement
-from compactaudit.statements.matching import Passages, Sentence, compare
+from compactaudit.statements.matching import Sentence, compare
+from compactaudit.statements.matching.passages import summary_passages
 from compactaudit.text.haystack import Haystack, Match
 from compactaudit.text.ids import item_id
 from compactaudit.text.languages import is_english, is_foreign
@@ -69,7 +70,7 @@ class After:
     def __init__(self, sides: BeforeAfter) -> None:
         summary = _Part(KeptBy.SUMMARY, [Block(sides.summary_line, Speaker.SUMMARY, Channel.PROSE, sides.summary)])
         self.summary = summary.haystack.text
-        self.passages = Passages(self.summary)
+        self.passages = summary_passages(self.summary)
         """The summary, ready for comparing statements with."""
         self._may_translate = len(self.summary) >= _REAL_SUMMARY and is_english(self.summary)
         preserved = [block for block in sides.preserved if block.channel is not Channel.HARNESS]

@@ -6,14 +6,12 @@ from typing import Generic, TypeVar
 
 from compactaudit.statements.matching import Sentence, meanings_of
 from compactaudit.text.haystack import Haystack
+from compactaudit.text.masking import clean
 
 Key = TypeVar("Key", bound=Hashable)
 
 MOST_TEXTS = 200
 """From one source at one moment. Without a limit, a session ten times as long would take a hundred times as long."""
-
-LEAST_SHARE = 0.49
-"""The judge wants half of a statement's terms by weight, or more, in one passage."""
 
 _ENDINGS = (".md", ".mdx", ".mdc", ".markdown", ".txt", ".text", ".rst", ".org", ".adoc", ".asciidoc")
 _BARE_NAMES = ("README", "TODO", "NOTES", "PLAN", "CHANGELOG", "CONTRIBUTING", "DESIGN", "ROADMAP")
@@ -62,6 +60,13 @@ class Prose(Generic[Key]):
         for term, weight in sentence.weights.items():
             for number in self._having.get(term, ()):
                 weights[number] = weights.get(number, 0.0) + weight
-        needed = LEAST_SHARE * sum(sentence.weights.values())
+        needed = sentence.least_share * sum(sentence.weights.values())
         numbers = [number for number, weight in weights.items() if weight >= needed] if needed else self._order
         return [key for _, key in sorted(map(self._order.__getitem__, numbers))]
+
+    def doubt(self, sentence: Sentence, name_of: Callable[[Key], str | None]) -> str | None:
+        """Why a statement that no text holds may be held all the same. `name_of` gives `None` for a text to skip."""
+        for key in self.candidates(sentence):
+            if (name := name_of(key)) and sentence.may_be_in(self.texts[key]):
+                return f"A passage of {clean(name)} may say it in other words."
+        return None

@@ -82,7 +82,9 @@ class SeenFiles:
             if not finding.doubt and self.excerpt(wanted, path, version, reach, is_sure=False):
                 doubt = f"Whether {clean(path)} held it depends on a command whose effect is not shown."
                 finding = Finding(doubt=doubt)
-        return finding
+        if finding.doubt or isinstance(wanted, Name):
+            return finding
+        return Finding(doubt=self._written_prose(line).doubt(wanted, lambda key: key[0] if among(key[0]) else None))
 
     def _candidates(self, wanted: Wanted, line: int) -> dict[str, int]:
         """The files to open, the likeliest first, each with the last line that points at it."""

@@ -10,8 +10,9 @@ def _any_of(phrases: str, unspaced: str = "") -> re.Pattern[str]:
 
 
 NEGATION = _any_of(
-    r"""not|never|no|nor|none|nothing|nobody|cannot|\w+n['’]t|dont|cant|avoid(?:s|ing)?|stop(?! and)|skip|refrain
-    |without|instead of|against|rather than|over(?! \d)|ruled? out|omit|remove|nicht|nie(?:mals)?|kein\w*|pas|jamais
+    r"""not|never|no|nor|none|nothing|nobody|cannot|\w+n['’]t|dont|cant|wont|avoid(?:s|ing)?|stop(?! and)|skip|refrain
+    |without|instead of|against|rather than|over(?! \d)|ruled? out|omit|remove|drop|leave (?:off|out)
+    |nicht|nie(?:mals)?|kein\w*|pas|jamais
     |nunca|não|не|нет|никогда""",
     "不|别|別|没|沒|勿|禁止|ない|ません",
 )
@@ -50,7 +51,7 @@ HEDGE = _any_of(
     r"""try(?:ing)? (?:not )?to|(?:if|where|when|wherever|whenever) (?:possible|practical|convenient|feasible|needed)
     |ideally|preferably|consider(?:ed|ing)?|maybe|might|optional(?:ly)?|careful(?:ly)?|take care|with care|caution
     |cautious|mindful|minimi[sz]e|sparingly|usually|generally|mostly|discouraged|discussed|compared|whether|undecided
-    |occasionally|as needed|pay attention|^some"""
+    |occasionally|as needed|pay attention|some"""
 )
 REASON = re.compile(
     r"\b(?:because|since|so that|otherwise|as (?:it|they|that))\b.*"

@@ -9,7 +9,10 @@ from Stemmer import Stemmer
 from compactaudit.text.words import FUNCTION_WORDS, is_unspaced, name_parts, word_set
 
 _STEMMER = Stemmer("english", 0)
-_CONTRACTED = word_set("aren couldn didn doesn doesnt don dont hasn haven isn ll re shouldn ve wasn won wouldn")
+_CONTRACTED = word_set("""
+    aren arent couldn didn didnt doesn doesnt don dont hasn haven havent isn isnt ll re shouldn shouldnt thats theres
+    theyre ve wasn won wont wouldn youre youve
+""")
 _UNSPACED_RUN = re.compile("([\u2e80-\U0002ffff\u0e00-\u0eff]+)")
 _BRITISH = re.compile(r"(?<=\w{4})is(?=e[ds]?$|ing$|ations?$)")
 _LONGEST_WORD = 300

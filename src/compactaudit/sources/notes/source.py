@@ -44,7 +44,10 @@ class NoteSource:
                 self._prose.set_to(self._standing(moment.time))
             for query in asked:
                 finding = self._find(query, self._candidates(query, scan.candidates(query.wanted)))
-                findings[query] = finding if finding.held else finding.filled_from(self._shown(query))
+                finding = finding if finding.held else finding.filled_from(self._shown(query))
+                if not (finding.held or finding.doubt or isinstance(query.wanted, Name)):
+                    finding = finding._replace(doubt=self._prose.doubt(query.wanted, lambda n: self._notes[n].path))
+                findings[query] = finding
         return findings
 
     def _standing(self, time: datetime | None) -> list[int]:

@@ -32,6 +32,8 @@ def find_candidates(
     dialogue: Dialogue, messages: Iterable[int], after: Passages, n_characters: int
 ) -> Iterator[Statement]:
     """The likeliest lost sentences of these messages, up to a total length."""
+    if not n_characters:
+        return
     messages = [number for number in messages if not dialogue.is_only_offered(number)]
     point, lacking = models().point, models().lacking
     chances = [

@@ -7,10 +7,10 @@ from compactaudit.conversation.types import BeforeAfter, Block
 from compactaudit.model import BRIEF_HEADING, Kind, Speaker
 from compactaudit.statements.finding.candidates import find_candidates
 from compactaudit.statements.finding.dialogue import Dialogue
-from compactaudit.statements.finding.typed import find_typed
+from compactaudit.statements.finding.typed import find_typed, may_bind
 from compactaudit.statements.finding.types import Statement
-from compactaudit.statements.matching import Passages, compare
-from compactaudit.statements.matching.meanings import meanings_of, weighted
+from compactaudit.statements.matching import Passages, Sentence, compare
+from compactaudit.statements.matching.passages import summary_passages
 from compactaudit.text.masking import clean
 
 _MOST_TYPED = 300
@@ -48,23 +48,29 @@ def find_carried(sides: BeforeAfter) -> Iterator[Statement]:
     texts = [each.text for each in sides.before if each.speaker is Speaker.SUMMARY or BRIEF_HEADING in each.text[:200]]
     if not (texts and sides.earlier):
         return
-    previous = Passages("\n\n".join(texts))
+    previous = summary_passages("\n\n".join(texts))
     dialogue, n_earlier = whole_dialogue(sides, _MOST_TYPED)
     likely = [
         message
         for message in dialogue.typed
-        if message < n_earlier
-        and any(previous.share(sentence_weights(cut.text)) >= _LEAST_SHARE for cut in dialogue.cuts(message))
+        if message < n_earlier and any(_may_hold(previous, cut.text) for cut in dialogue.cuts(message))
     ]
     for statement in find_typed(dialogue, likely):
-        if _lasts(statement) and not compare(statement.sentence, previous).survival.lost:
+        is_likely = _lasts(statement) and (statement.answers or _may_hold(previous, statement.text))
+        if is_likely and not compare(statement.sentence, previous).survival.lost:
             yield statement
+
+
+def _may_hold(summary: Passages, text: str) -> bool:
+    """A quick test, since most of what was typed long ago is in no summary."""
+    weights = sentence_weights(text)
+    return summary.share(weights) >= _LEAST_SHARE and bool(summary.closest(weights, _LEAST_SHARE))
 
 
 @lru_cache(maxsize=4096)
 def sentence_weights(text: str) -> dict[str, float]:
-    """The weighted terms of a sentence that many compactions ask about."""
-    return weighted(meanings_of(text))
+    """The weighted terms of a typed sentence that may bind, which many compactions ask about."""
+    return Sentence(text, Kind.RULE).weights if may_bind(text) else {}
 
 
 def _lasts(statement: Statement) -> bool:

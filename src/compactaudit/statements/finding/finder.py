@@ -17,7 +17,9 @@ from compactaudit.text.plain import one_line
 from compactaudit.text.sentences import LONGEST
 
 BRIEF_LENGTH = 6000
-"""The characters of a brief by default, and so of the candidates that an audit lists."""
+"""The characters of a brief by default."""
+LISTED_LENGTH = 2000
+"""The characters of the candidates that an audit lists. Each has to be looked up, and few past these are losses."""
 
 _OPENING_LENGTH = 160
 _PASTE_WEIGHT = 0.25

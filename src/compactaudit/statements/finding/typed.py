@@ -48,6 +48,11 @@ def weigh_typed(text: str, message_length: int = 0) -> tuple[float, Kind]:
     return chance, Kind.RULE if is_rule else other
 
 
+def may_bind(text: str) -> bool:
+    """Whether a typed sentence could be a statement by itself."""
+    return weigh_typed(text)[0] >= _LEAST_CHANCE
+
+
 def find_typed(dialogue: Dialogue, messages: Iterable[int], unanswered_from: int | None = None) -> Iterator[Statement]:
     """The statements in these messages of the user's. From the line `unanswered_from` on, any request is open work."""
     for message in messages:

@@ -79,7 +79,9 @@ def changed_sense(said: str, found: str, heading: str) -> Iterator[str]:
         yield "the exception"
     if cues.EXCEPTION.search(found) and not any(cue.search(said) for cue in (cues.EXCEPTION, cues.BEFORE, cues.LIMIT)):
         yield "that it has no exception"
-    if (condition := cues.BEFORE.search(said)) and not _keeps_order(said[: condition.start()], found):
+    condition = cues.BEFORE.search(said)
+    is_a_ban = condition and condition[0] == "without" and not cues.NEGATION.search(said, 0, condition.start())
+    if condition and not is_a_ban and not _keeps_order(said[: condition.start()], found):
         yield "what must come first"
 
 

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -28,6 +28,7 @@ from compactaudit.text.masking import clean
 _LIKELY_LOST = 0.3
 """About one point in five is lost. From this chance on, losses and survivors are told about equally well."""
 _LEAST_OF_A_RULE = 0.5
+T = {"doubt": 0.55, "sure": 0.7}
 _LEAST_IN_A_FILE = 0.6
 _COPIED_PAIRS = 0.5
 _WHOLE = 0.95
@@ -41,7 +42,7 @@ _EXACT_KINDS = (Kind.ERROR, Kind.PASTE)
 _STRICT_KINDS = (Kind.RULE, Kind.FACT)
 # A line of code, up to any comment on it. A line with backticks is prose about code.
 _CODE = re.compile(
-    r"(?m)^(?![ \t]*+(?://|#|/?\*|-|>|\||\d+\. ))(?=[^\n`]*+$)(?=.*(?:[{}]|:=| =+ |\w\([^)\n]|\);|\"[:,]|\treturn ))"
+    r"(?![ \t]*+(?://|#|/?\*|-|>|\||\d+\. ))(?=[^\n`]*+$)(?=.*(?:[{}]|:=| =+ |\w\([^)\n]|\);|\"[:,]|\treturn ))"
     r"(?:(?! //| # ).)*+"
 )
 _POINTS_BACK = re.compile(r"(?i)\b(?:it|that|this|those|these|them|one|both|option|approach)\b")
@@ -89,6 +90,11 @@ class Sentence:
         """Whether only a passage that says all of it keeps it."""
         return (self.is_typed or self.is_pending or self.kind in _STRICT_KINDS) and not self.is_bare
 
+    @property
+    def least_share(self) -> float:
+        """The share of its terms, by weight, below which no text holds it or may hold it."""
+        return (_LEAST_OF_A_RULE if self.kind in _STRICT_KINDS else T["doubt"]) - 0.001
+
     @cached_property
     def gist(self) -> str:
         """What a rewording must keep. A bare reply says what it answers, and a rule may lose its reason."""
@@ -114,22 +120,40 @@ class Sentence:
         is_quotable = not self.is_bare and (is_telling or is_plain_rule or len(self.text.split()) >= _LONG_QUOTE)
         if self.kind in _EXACT_KINDS:
             return next(quotes_of(self.text, haystack), None) if len(words_of(self.text)) > 2 else None
-        if is_quotable and any(quotes_of(self.text, haystack)):
-            quote = _standing_quote(self, Passages(haystack.text))
-            if quote:
-                return quote
-        if not is_telling:
-            return None
-        if haystack not in _PREPARED:
-            _PREPARED[haystack] = Passages(_CODE.sub(lambda code: " " * len(code[0]), haystack.text))
-        passage = _restatement(self, _PREPARED[haystack], reach)
+        if is_quotable and any(quotes_of(self.text, haystack)) and (quote := _standing_quote(self, _whole(haystack))):
+            return quote
+        passage = _restatement(self, _prose_of(haystack), reach) if is_telling else None
         return Match(passage.start, passage.start + len(passage.text), exact=False) if passage else None
+
+    def may_be_in(self, haystack: Haystack) -> bool:
+        """Whether a document has so many of a statement's words together that it may say the same in its own."""
+        if self.is_strict or self.kind in _EXACT_KINDS or sum(self.weights.values()) < _LEAST_TOLD[Reach.NEAR]:
+            return False
+        return _prose_of(haystack).nearby(self.weights, T["doubt"]) >= T["doubt"]
+
+
+@lru_cache(maxsize=16)
+def _whole(haystack: Haystack) -> Passages:
+    return Passages(haystack.text)
+
+
+def _prose_of(haystack: Haystack) -> Passages:
+    if haystack not in _PREPARED:
+        _PREPARED[haystack] = Passages("\n".join(map(_without_code, haystack.text.split("\n"))))
+    return _PREPARED[haystack]
+
+
+@lru_cache(maxsize=1 << 14)
+def _without_code(line: str) -> str:
+    code = _CODE.match(line)
+    return " " * code.end() + line[code.end() :] if code else line
 
 
 def compare(sentence: Sentence, passages: Passages) -> Comparison:
     """Whether a summary quotes a statement, rewords it, weakens it or drops it."""
     quote = _standing_quote(sentence, passages)
-    close = passages.closest(sentence.weights) if sentence.is_pending or sentence.is_bare or not quote else []
+    is_settled = quote and not (sentence.is_pending or sentence.is_bare)
+    close = [] if is_settled else passages.closest(sentence.weights, _ON_TOPIC / 2)
     if sentence.is_pending and (done := _calls_it_done(sentence, close, passages)):
         return Comparison(Survival.WEAKENED, _shown(done), ("that it is not done",))
     if quote and not sentence.is_bare:
@@ -202,12 +226,14 @@ def _says_all(sentence: Sentence, passage: Passage, passages: Passages, least: f
 
 def _restatement(sentence: Sentence, passages: Passages, reach: Reach) -> Passage | None:
     """A project's files are full of the same words, so there one passage must say it all, whatever its kind."""
-    least = _LEAST_OF_A_RULE if reach is Reach.NOTES and sentence.is_strict else _LEAST_IN_A_FILE
-    if passages.share(sentence.weights) < least:
-        return None
-    needed = _LEAST_TOLD[reach] / sum(sentence.weights.values())
-    close = passages.closest(sentence.weights)
-    return next((each for each in close if _says_all(sentence, each, passages, max(least, needed))), None)
+    is_noted_rule = reach is Reach.NOTES and sentence.kind in _STRICT_KINDS and not sentence.is_bare
+    told = _LEAST_TOLD[reach if is_noted_rule else min(reach, Reach.NEAR)]
+    least = max(_LEAST_OF_A_RULE if is_noted_rule else T["sure"], told / sum(sentence.weights.values()))
+    close = passages.closest(sentence.weights, least) if least <= 1 else []
+    if not is_noted_rule:
+        pairs = set(pairwise(sentence.terms))
+        close = [each for each in close if not pairs.isdisjoint(pairwise(meanings_of(each.text)))]
+    return next((each for each in close if _says_all(sentence, each, passages, least)), None)
 
 
 def _calls_it_done(sentence: Sentence, close: list[Passage], passages: Passages) -> Passage | None:

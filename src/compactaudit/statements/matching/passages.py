@@ -2,9 +2,10 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Mapping, Sequence, Set
+from functools import cached_property, lru_cache
 from itertools import pairwise
+from math import fsum
 from typing import NamedTuple
 
 from compactaudit.statements.matching.meanings import meanings_of
@@ -54,8 +55,8 @@ class Passages:
         return sentences(self.haystack.text)
 
     @cached_property
-    def _terms(self) -> list[set[str]]:
-        return [set(meanings_of(cut.text)) for cut in self.cuts]
+    def _terms(self) -> list[frozenset[str]]:
+        return [_terms_in(cut.text) for cut in self.cuts]
 
     @cached_property
     def _index(self) -> dict[str, list[int]]:
@@ -66,17 +67,13 @@ class Passages:
         return dict(index)
 
     @cached_property
-    def _all_terms(self) -> list[str]:
-        return meanings_of(self.haystack.text)
-
-    @cached_property
     def vocabulary(self) -> set[str]:
         """Every term, those of fenced code included."""
-        return set(self._all_terms)
+        return set(meanings_of(" ".join(set(self.haystack.text.split()))))
 
     @cached_property
     def _pairs(self) -> set[tuple[str, str]]:
-        return set(pairwise(self._all_terms))
+        return set(pairwise(meanings_of(self.haystack.text)))
 
     def share(self, weights: Mapping[str, float]) -> float:
         """The share of these weighted terms that is anywhere in the text."""
@@ -93,35 +90,58 @@ class Passages:
             pairs=len(pairs & self._pairs) / len(pairs) if pairs else 0.0,
         )
 
-    def closest(self, weights: Mapping[str, float]) -> list[Passage]:
-        """The passages that have most of these weighted terms, the best first."""
-        found = {passage for number in self._ranked(weights)[:_MOST_RUNS] for passage in self._around(number, weights)}
+    def closest(self, weights: Mapping[str, float], least: float = 0.0) -> list[Passage]:
+        """The passages that have most of these weighted terms, and at least this share of them. The best is first."""
+        total = sum(weights.values()) or 1
+        # Of two sentences that reach a share together, one has half of it.
+        spans = {}
+        for number in self._ranked(weights, least * total / 2)[:_MOST_RUNS]:
+            own = weights.keys() & self._terms[number]
+            spans[number, number] = own
+            for other in (number - 1, number + 1):
+                if 0 <= other < len(self.cuts) and (more := (weights.keys() & self._terms[other]) - own):
+                    spans[min(number, other), max(number, other)] = own | more
+        shares = {span: fsum(map(weights.__getitem__, terms)) / total for span, terms in spans.items()}
+        found = [self._passage(*span, share) for span, share in shares.items() if share >= least]
         return sorted(found, key=lambda each: (-round(each.coverage, 6), len(each.text), each.start))
+
+    def nearby(self, weights: Mapping[str, float], least: float) -> float:
+        """The greatest share in a sentence with its neighbours and its heading, or 0 if that is far below `least`."""
+        shares = [0.0]
+        for number in self._ranked(weights, least * sum(weights.values()) / 2)[:_MOST_RUNS]:
+            terms = set(meanings_of(self.cuts[number].heading)).union(*self._terms[max(number - 1, 0) : number + 2])
+            shares.append(_share(weights, terms))
+        return max(shares)
 
     def number_at(self, position: int) -> int:
         """The sentence that a position is in, or the one before it."""
         return max(bisect_right(self.cuts, position, key=lambda cut: cut.start) - 1, 0)
 
-    def _ranked(self, weights: Mapping[str, float]) -> list[int]:
+    def _ranked(self, weights: Mapping[str, float], least: float = 0.0) -> list[int]:
+        """The sentences that have at least this weight, the best first."""
         scores: dict[int, float] = {}
         for term, weight in weights.items():
             if len(numbers := self._index.get(term, ())) <= _COMMONEST:
                 for number in numbers:
                     scores[number] = scores.get(number, 0.0) + weight
-        return sorted(scores, key=scores.__getitem__, reverse=True)
-
-    def _around(self, number: int, weights: Mapping[str, float]) -> Iterator[Passage]:
-        """A sentence alone, and with each neighbour that adds a term."""
-        own = self._terms[number]
-        yield self._passage(number, number, _share(weights, own))
-        for other in (number - 1, number + 1):
-            if 0 <= other < len(self.cuts) and (weights.keys() & self._terms[other]) - own:
-                yield self._passage(min(number, other), max(number, other), _share(weights, own | self._terms[other]))
+        return sorted([number for number in scores if scores[number] >= least], key=scores.__getitem__, reverse=True)
 
     def _passage(self, first: int, last: int, coverage: float) -> Passage:
         start = self.cuts[first].start
         return Passage(first, last, self.haystack.text[start : self.cuts[last].end], start, coverage)
 
 
-def _share(weights: Mapping[str, float], terms: set[str]) -> float:
+@lru_cache(maxsize=1 << 14)
+def _terms_in(sentence: str) -> frozenset[str]:
+    """Versions of one document have most of their sentences in common."""
+    return frozenset(meanings_of(sentence))
+
+
+@lru_cache(maxsize=4)
+def summary_passages(summary: str) -> Passages:
+    """A summary is asked about twice: as what one compaction kept, and as what the next one started from."""
+    return Passages(summary)
+
+
+def _share(weights: Mapping[str, float], terms: Set[str]) -> float:
     return sum([weight for term, weight in weights.items() if term in terms]) / (sum(weights.values()) or 1)
