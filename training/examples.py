@@ -23,6 +23,8 @@ _KINDS = (Kind.RULE, Kind.FACT, Kind.DECISION, Kind.REJECTED, Kind.FINDING, Kind
 _RARE = 1 / 3000
 """A term in fewer than this share of sentences tells as much as any."""
 _OVERRULED_WEIGHT = 3.0
+_WRITTEN_WEIGHTS = {True: 2.0, False: 8.0}
+"""Most written examples bind, and most of what people really type does not."""
 
 
 class Sample(NamedTuple):
@@ -93,7 +95,7 @@ def _binding(samples: Sequence[Sample]) -> Iterator[Example]:
         text = each.described.said.cut.text
         yield Example(each.project, bool(each.point), binding_measures(text, each.message_length), words_in(text))
     for text, kind in ((each.text, each.kind) for each in _WRITTEN if each.speaker is Speaker.USER):
-        yield Example(text, bool(kind), binding_measures(text, len(text)), words_in(text))
+        yield Example(text, bool(kind), binding_measures(text, len(text)), words_in(text), _WRITTEN_WEIGHTS[bool(kind)])
 
 
 def _of_kind(standing: Sequence[Sample], kind: Kind) -> Iterator[Example]:

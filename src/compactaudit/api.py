@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from compactaudit.agents.sessions import describe, find_session
+from compactaudit.audit.items import extract, extract_without_passages
 from compactaudit.audit.pipeline import audit_file
 from compactaudit.errors import TranscriptError
 from compactaudit.labelling import audit_judged
@@ -16,20 +17,23 @@ def audit_session(
     options: Options | None = None,
     progress: Progress = no_progress,
     parallel: bool = False,
+    passages: bool = True,
 ) -> list[Audit]:
     """Audit a session, with its stored review and the user's labels applied.
 
     `session` is a file, a session id or its prefix. Left out, it is the newest compacted session of the project that
     the current folder is in. There is one audit for each compaction that `options` selects. With `parallel`, a long
-    transcript's compactions are shared among processes, so the calling script needs a `__main__` guard.
+    transcript's compactions are shared among processes, so the calling script needs a `__main__` guard. Without
+    `passages`, the assistant's candidates are left out, which is quicker.
     """
     options = options or Options()
     path = find_session(session, compacted=options.needs_compaction)
+    extractor = extract if passages else extract_without_passages
     if parallel and options.compaction == "all":
         from compactaudit.audit.parallel import audit_in_parallel
 
-        return audit_judged(partial(audit_in_parallel, path, options, progress), options)
-    return audit_judged(partial(audit_file, path, options, progress), options)
+        return audit_judged(partial(audit_in_parallel, path, options, progress), options, extractor)
+    return audit_judged(partial(audit_file, path, options, progress), options, extractor)
 
 
 def trace_session(

@@ -26,14 +26,21 @@ class Subtracted(NamedTuple):
     queries: dict[str, Query]
 
 
-def extract(sides: BeforeAfter, after: After, activity: Activity, scope: Scope) -> Iterator[Draft]:
+def extract(
+    sides: BeforeAfter, after: After, activity: Activity, scope: Scope, n_characters: int = LISTED_LENGTH
+) -> Iterator[Draft]:
     """Every statement and name from before a compaction, with its survival."""
-    yield from extract_statements(sides, after)
+    yield from extract_statements(sides, after, n_characters)
     cwds = activity.folders(sides.compaction.line)
     yield from map(after.name, find_names(sides.before, scope, cwds, sorted(activity.branches), earlier=sides.earlier))
 
 
-def extract_statements(sides: BeforeAfter, after: After, n_characters: int = LISTED_LENGTH) -> Iterator[Draft]:
+def extract_without_passages(sides: BeforeAfter, after: After, activity: Activity, scope: Scope) -> Iterator[Draft]:
+    """The same without the assistant's candidates, for a report that shows none."""
+    return extract(sides, after, activity, scope, n_characters=0)
+
+
+def extract_statements(sides: BeforeAfter, after: After, n_characters: int) -> Iterator[Draft]:
     """Every statement from before a compaction, with up to `n_characters` of candidates."""
     own = find_statements(sides.before, sides.tasks, after.passages, n_characters)
     yield from map(after.statement, merged([*find_carried(sides), *own]))

@@ -1,5 +1,6 @@
 """Works out the text of a version of a file, from the reads and edits that led to it."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from compactaudit.conversation.activity import Action, Activity, FileEvent
@@ -26,6 +27,7 @@ class ContentsReader:
         self._activity = activity
         self._known: dict[Version, Contents] = {}
         self._n_bytes = 0
+        self._text_of = lru_cache(maxsize=256)(activity.text_of)
 
     def of(self, version: Version) -> Contents:
         """What a version held."""
@@ -59,7 +61,7 @@ class ContentsReader:
     def _apply(self, event: FileEvent, before: Contents) -> Contents:
         if event.action is Action.DELETE:
             return Contents()
-        text, old = self._activity.text_of(event), self._activity.data(event.old)
+        text, old = self._text_of(event), self._activity.data(event.old)
         if event.action in (*_STARTS_AFRESH, Action.COPY):
             return Contents((text,), exists=True)
         if not old:

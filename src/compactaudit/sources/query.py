@@ -53,4 +53,4 @@ def statement_pairs(sentence: Sentence) -> tuple[str, ...]:
 
 def pairs_needed(n_pairs: int) -> int:
     """How many of a statement's pairs a text must have to be worth opening."""
-    return max(min(2, n_pairs // 2), n_pairs // 4)
+    return max(min(2, n_pairs // 2), 2 * n_pairs // 5)

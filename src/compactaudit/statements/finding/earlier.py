@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from compactaudit.conversation.types import BeforeAfter, Block
-from compactaudit.model import BRIEF_HEADING, Kind, Speaker
+from compactaudit.model import BRIEF_HEADING, Basis, Kind, Speaker
 from compactaudit.statements.finding.candidates import find_candidates
 from compactaudit.statements.finding.dialogue import Dialogue
 from compactaudit.statements.finding.typed import find_typed, may_bind
@@ -56,7 +56,7 @@ def find_carried(sides: BeforeAfter) -> Iterator[Statement]:
         if message < n_earlier and any(_may_hold(previous, cut.text) for cut in dialogue.cuts(message))
     ]
     for statement in find_typed(dialogue, likely):
-        is_likely = _lasts(statement) and (statement.answers or _may_hold(previous, statement.text))
+        is_likely = statement.basis is Basis.RECORD and _lasts(statement) and _may_hold(previous, statement.text)
         if is_likely and not compare(statement.sentence, previous).survival.lost:
             yield statement
 

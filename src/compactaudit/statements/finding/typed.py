@@ -16,10 +16,10 @@ from compactaudit.text.languages import is_foreign
 from compactaudit.text.markdown import Shape
 from compactaudit.text.sentences import Cut
 
-_LEAST_CHANCE = 0.1
+_LEAST_CHANCE = 0.07
 _KNOWN_CHANCE = 0.25
 """Words below this are only candidates: the brief may have them, and no headline does."""
-_LIKELY_RULE = 0.14
+_LIKELY_RULE = 0.1
 _OTHER_KINDS = (Kind.FACT, Kind.DECISION, Kind.REJECTED, Kind.OPEN)
 _FOREIGN_CHANCE = 0.3
 """The least that a sentence gets in a language whose small talk the model cannot tell."""
@@ -31,7 +31,8 @@ _WEIGHTY_PROPOSAL = 3.0
 def binding_measures(text: str, message_length: int) -> tuple[float, ...]:
     """What the model of the user's words sees besides the words."""
     told = sum(weighted(meanings_of(text)).values())
-    return log(1 + told), told < 1, text.endswith(("?", "？")), log(max(message_length, 200)) / 3
+    is_whole_message = message_length <= len(text)
+    return log(1 + told), told < 1, text.endswith(("?", "？")), is_whole_message, log(max(message_length, 200)) / 3
 
 
 @lru_cache(maxsize=1 << 13)
@@ -49,8 +50,8 @@ def weigh_typed(text: str, message_length: int = 0) -> tuple[float, Kind]:
 
 
 def may_bind(text: str) -> bool:
-    """Whether a typed sentence could be a statement by itself."""
-    return weigh_typed(text)[0] >= _LEAST_CHANCE
+    """Whether a typed sentence could be a known statement by itself."""
+    return weigh_typed(text, len(text) + 1)[0] >= _KNOWN_CHANCE
 
 
 def find_typed(dialogue: Dialogue, messages: Iterable[int], unanswered_from: int | None = None) -> Iterator[Statement]:
