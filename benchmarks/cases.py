@@ -1,48 +1,22 @@
 """What is timed, what it is compared with, and the target."""
 
-import sys
 from collections.abc import Callable
 from functools import cached_property, partial
 from pathlib import Path
-from statistics import median, quantiles
-from typing import NamedTuple
+from statistics import quantiles
 
+from benchmarks import baselines, hooks, peer, reviews
+from benchmarks.baselines import Baseline
 from benchmarks.inputs import Inputs
-from benchmarks.measure import COMPACTAUDIT, Command, Home, Run
+from benchmarks.measure import COMPACTAUDIT, Command, Home, Run, fastest
+from benchmarks.screen import key_times
+from benchmarks.table import Result
+from compactaudit.agents.sessions import describe
 
-_FLOOR = """
-import sys, orjson
-for path in sys.argv[1:]:
-    for line in open(path, "rb"):
-        try:
-            orjson.loads(line)
-        except ValueError:
-            pass
-"""
-_FORMATS = ("json", "markdown", "csv", "html")
+Case = Callable[[], Result]
 
-
-class Result(NamedTuple):
-    """One line of the table."""
-
-    work: str
-    run: Run
-    baseline: str
-    baseline_seconds: float
-    most_ratio: float | None = None
-    most_mebibytes: int | None = None
-
-    @property
-    def ratio(self) -> float:
-        """The time, as a multiple of the baseline's."""
-        return self.run.seconds / self.baseline_seconds
-
-    @property
-    def met(self) -> bool | None:
-        """Whether it is within its targets, if it has any."""
-        if self.most_ratio is None:
-            return None
-        return self.ratio <= self.most_ratio and (self.run.mebibytes or 0) <= (self.most_mebibytes or sys.maxsize)
+_AGENTS = ("pi", "codex", "opencode")
+_QUERY = "why did the tests fail after the config change"
 
 
 class Cases:
@@ -51,123 +25,223 @@ class Cases:
     def __init__(self, inputs: Inputs, home: Home) -> None:
         self._inputs, self._home = inputs, home
 
-    def by_name(self) -> dict[str, Callable[[], Result]]:
-        """Every case, the quick ones first."""
-        inputs, beside = self._inputs, self._beside_audit
+    def usual(self) -> dict[str, Case]:
+        """The cases of every run. Those that empty the home come last, so that the history is seldom indexed again."""
         return {
             "audit": self._audit,
-            "first-run": self._first_run,
-            "trace": partial(beside, "trace", "the tests"),
-            "rescue": partial(beside, "rescue"),
-            "replay": partial(beside, "replay"),
-            "scope-all": partial(beside, "audit", "--scope", "all"),
-            **{f"format-{name}": partial(beside, "audit", "--format", name) for name in _FORMATS},
-            "notes-versioned": lambda: beside("audit", "--notes", inputs.notes(10_000), work="10,000 notes under git"),
-            "notes-plain": lambda: beside("audit", "--notes", inputs.notes(10_000, False), work="10,000 plain notes"),
-            "label": self._label,
+            "audit-peer": self._audit_peer,
+            "audit-notes": self._many_notes,
+            "million-tokens": self._million_tokens,
             "long-all": self._long_all,
+            "long-peer": self._long_peer,
             "long-last": self._long_last,
-            **{f"long-{name}": partial(self._long_format, name) for name in _FORMATS},
+            "long-html": self._long_html,
+            **{
+                f"{agent}-{size}": partial(case, agent)
+                for agent in _AGENTS
+                for size, case in (("small", self._other_agent_small), ("large", self._other_agent_large))
+            },
             "survey": self._survey,
+            "trace": partial(self._beside_audit, "trace", "the tests"),
+            "replay": partial(self._beside_audit, "replay"),
+            "rescue": partial(self._beside_audit, "rescue"),
+            "rescue-long": self._rescue_long,
+            "review-packet": partial(self._beside_audit, "review"),
+            "review-import": self._review_import,
+            "hook-small": partial(self._hook, 4, "1 s"),
+            "hook-large": partial(self._hook, 100, "3 s"),
+            "hook-idle": self._hook_idle,
+            "label": self._label,
+            "search-small-first": partial(self._search_small, first=True),
+            "search-small-later": partial(self._search_small, first=False),
+            "search-large-first": self._search_large_first,
+            "search-large-later": self._search_large_later,
             "list": self._list,
-            "gigabyte": self._gigabyte,
-            "huge-first": self._huge_first,
-            "huge-later": self._huge_later,
+            "first-run": self._first_run,
+        }
+
+    def huge(self) -> dict[str, Case]:
+        """The cases that take minutes."""
+        return {
+            "huge-session": self._huge_session,
+            "huge-repo-first": self._huge_repository_first,
+            "huge-repo-later": self._huge_repository_later,
         }
 
     def _command(self, *arguments: str | Path) -> Command:
         return (*COMPACTAUDIT, *arguments, "--repo", self._inputs.repository)
 
-    def _warm(self, *arguments: str | Path) -> Run:
+    def _warm(self, *arguments: str | Path, notes: Path | None = None) -> Run:
         """A command's time once the history and the notes are indexed."""
-        notes = arguments[arguments.index("--notes") :][:2] if "--notes" in arguments else ()
-        self._home.run(self._command("audit", self._inputs.session, *notes))
-        return self._home.best(self._command(*arguments))
+        options = ("--notes", notes) if notes else ()
+        self._home.run(self._command("audit", self._inputs.session, *options))
+        return self._home.best(self._command(*arguments, *options))
 
-    def _long(self, n_compactions: int, *arguments: str) -> Run:
-        inputs = self._inputs
-        return self._warm("audit", inputs.long_session(n_compactions), "--notes", inputs.notes(200), *arguments)
-
-    def _floor(self, *files: Path) -> float:
-        return self._home.best([sys.executable, "-c", _FLOOR, *files]).seconds
-
-    def _git_log(self, repository: Path) -> float:
-        # Branches of stored transcripts are not indexed, so they would flatter the ratio.
-        left_out = ("--exclude=refs/heads/entire/*", "--exclude=refs/remotes/*/entire/*")
-        return self._home.best(["git", "-C", repository, "log", "-p", "-U0", *left_out, "--all"]).seconds
+    def _every_compaction(self, megabytes: int, *options: str) -> Run:
+        session = self._inputs.long_session(megabytes)
+        return self._warm("audit", session, "--compaction", "all", *options, notes=self._inputs.notes(200))
 
     @cached_property
-    def _imports(self) -> float:
-        return self._home.best([sys.executable, "-c", "import typer, rich.console, orjson, rapidfuzz, git"]).seconds
-
-    @cached_property
-    def _plain_audit(self) -> Run:
+    def _small_audit(self) -> Run:
         return self._warm("audit", self._inputs.session)
 
     @cached_property
     def _long_audit(self) -> Run:
-        return self._long(50, "--compaction", "all")
+        return self._every_compaction(100)
+
+    @property
+    def _of_audit(self) -> Baseline:
+        return Baseline("audit", self._small_audit.seconds)
+
+    @property
+    def _of_long_all(self) -> Baseline:
+        return Baseline("long-all", self._long_audit.seconds)
+
+    @cached_property
+    def _imports(self) -> Baseline:
+        return baselines.imports(self._home)
+
+    @cached_property
+    def _long_floor(self) -> Baseline:
+        return baselines.floor(self._home, self._inputs.long_session(100))
+
+    @cached_property
+    def _filed(self) -> list[Path]:
+        return sorted(self._inputs.config_folder.rglob("*.jsonl"))
+
+    @cached_property
+    def _filed_floor(self) -> Baseline:
+        return baselines.floor(self._home, *self._filed)
 
     def _audit(self) -> Result:
-        return Result(
-            f"{_size(self._inputs.session)}, history indexed", self._plain_audit, "imports", self._imports, 2.5
-        )
+        return Result(f"{_size(self._inputs.session)}, history indexed", self._small_audit, self._imports, "2x")
 
-    def _first_run(self) -> Result:
-        run = self._home.best(self._command("audit", self._inputs.session), cold=True)
-        allowed = 2.5 * self._imports + 3 * self._git_log(self._inputs.repository)
-        return Result(f"{_size(self._inputs.session)}, no index", run, "2.5 imports + 3 git log", allowed, 1)
+    def _audit_peer(self) -> Result:
+        run = peer.audit(self._home, self._inputs.peer, self._inputs.session)
+        return Result(f"{peer.NAME} {peer.VERSION}, same input", run, self._of_audit)
 
-    def _beside_audit(self, *arguments: str | Path, work: str = "") -> Result:
-        run = self._warm(*arguments, self._inputs.session)
-        return Result(work or " ".join(map(str, arguments)), run, "audit", self._plain_audit.seconds)
+    def _many_notes(self) -> Result:
+        run = self._warm("audit", self._inputs.session, notes=self._inputs.notes(10_000))
+        return Result("with 10,000 notes", run, self._of_audit)
 
-    def _label(self) -> Result:
-        times = self._home.key_times(self._command("label", self._inputs.residue))
-        work = f"5,000 items, 95% of keys (median {1000 * median(times):.0f} ms)"
-        return Result(work, Run(quantiles(times, n=20, method="inclusive")[-1]), "50 ms", 0.05, 1)
+    def _million_tokens(self) -> Result:
+        session = self._inputs.million_tokens
+        return Result(f"{_size(session)}, one compaction", self._warm("audit", session), self._of_audit)
 
     def _long_all(self) -> Result:
-        session = self._inputs.long_session(50)
-        return Result(f"{_size(session)}, 50 compactions", self._long_audit, "floor", self._floor(session), 9, 200)
+        return Result(_described(self._inputs.long_session(100)), self._long_audit, self._long_floor, "9x, 200 MiB")
+
+    def _long_peer(self) -> Result:
+        run = peer.audit(self._home, self._inputs.peer, self._inputs.long_session(100))
+        return Result(f"{peer.NAME} {peer.VERSION}, same input", run, self._of_long_all, "at least 5x")
 
     def _long_last(self) -> Result:
-        session = self._inputs.long_session(50)
-        return Result(f"{_size(session)}, the last one", self._long(50), "floor", self._floor(session), 5)
+        session = self._inputs.long_session(100)
+        run = self._warm("audit", session, notes=self._inputs.notes(200))
+        return Result(f"{_size(session)}, last compaction", run, self._long_floor, "4x")
 
-    def _long_format(self, name: str) -> Result:
-        run = self._long(50, "--compaction", "all", "--format", name)
-        return Result(f"50 compactions as {name}", run, "long-all", self._long_audit.seconds)
+    def _long_html(self) -> Result:
+        return Result("every compaction, as HTML", self._every_compaction(100, "--format", "html"), self._of_long_all)
+
+    def _other_agent_small(self, agent: str) -> Result:
+        session = self._inputs.converted(agent, 3)
+        return Result(f"{_size(session)}, last compaction", self._warm("audit", session), self._imports, "2x")
+
+    def _other_agent_large(self, agent: str) -> Result:
+        session = self._inputs.converted(agent, 100)
+        run = self._warm("audit", session)
+        return Result(f"{_size(session)}, last compaction", run, baselines.floor(self._home, session), "4x")
 
     def _survey(self) -> Result:
         files = self._inputs.surveyed
-        return Result(
-            f"{len(files)} sessions, {_size(*files)}", self._warm("survey", *files), "floor", self._floor(*files), 10
-        )
+        return Result(_counted(files), self._warm("survey", *files), baselines.floor(self._home, *files), "6x")
+
+    def _beside_audit(self, *arguments: str) -> Result:
+        session = self._inputs.session
+        return Result(_size(session), self._warm(*arguments, session), self._of_audit)
+
+    def _rescue_long(self) -> Result:
+        session = self._inputs.long_session(100)
+        return Result(f"{_size(session)}, last compaction", self._warm("rescue", session), self._long_floor)
+
+    def _review_import(self) -> Result:
+        home, review = self._home, self._command("review", self._inputs.session)
+        home.run(review)
+        answer = home.folder / "answer.json"
+        answer.write_bytes(reviews.answer(home.output))
+        run = home.best([*review, "--import", answer])
+        home.expect("stored a review with")
+        # A stored review would change the audits that follow.
+        home.run([*review, "--forget"])
+        return Result(f"{_size(self._inputs.session)}, a dozen points", run, self._of_audit)
+
+    def _hook(self, megabytes: int, target: str) -> Result:
+        session, summary = self._inputs.compacting(megabytes)
+        run = fastest(partial(hooks.compaction, self._home, session, summary))
+        return Result(f"{_size(session)}, a compaction's three hooks", run, target=target)
+
+    def _hook_idle(self) -> Result:
+        session, _ = self._inputs.compacting(100)
+        run = fastest(partial(hooks.idle_prompt, self._home, session))
+        return Result(f"{_size(session)}, a prompt", run, target="60 ms")
+
+    def _label(self) -> Result:
+        times = key_times(self._home, self._command("label", self._inputs.residue))
+        return Result("5,000 items, 95% of keys", Run(quantiles(times, n=20, method="inclusive")[-1]), target="50 ms")
+
+    def _search_small(self, first: bool) -> Result:
+        command = (*COMPACTAUDIT, "search", _QUERY, self._inputs.session)
+        self._home.run(command)
+        return Result(_size(self._inputs.session), self._home.best(command, cold=first), self._imports)
+
+    def _over_all_projects(self, *arguments: str, cold: bool) -> Run:
+        command = (*COMPACTAUDIT, *arguments, "--all-projects")
+        folder = str(self._inputs.config_folder)
+        if not cold:
+            self._home.run(command, CLAUDE_CONFIG_DIR=folder)
+        return self._home.best(command, cold=cold, CLAUDE_CONFIG_DIR=folder)
+
+    def _search_large_first(self) -> Result:
+        run = self._over_all_projects("search", _QUERY, cold=True)
+        return Result(_counted(self._filed), run, self._filed_floor, "3x")
+
+    def _search_large_later(self) -> Result:
+        return Result(_counted(self._filed), self._over_all_projects("search", _QUERY, cold=False), target="0.3 s")
 
     def _list(self) -> Result:
-        folder = self._inputs.config_folder
-        files = sorted(folder.rglob("*.jsonl"))
-        floor = self._floor(*files)
-        run = self._home.best((*COMPACTAUDIT, "list", "--all-projects"), cold=True, CLAUDE_CONFIG_DIR=str(folder))
-        return Result(f"{len(files)} files, {_size(*files)}", run, "floor", floor, 0.5)
+        return Result(_counted(self._filed), self._over_all_projects("list", cold=True), self._filed_floor, "0.5x")
 
-    def _gigabyte(self) -> Result:
-        work = f"{_size(self._inputs.long_session(500))}, 500 compactions"
-        return Result(work, self._long(500, "--compaction", "all"), "long-all", self._long_audit.seconds, 12, 500)
+    def _first_run(self) -> Result:
+        run = self._home.best(self._command("audit", self._inputs.session), cold=True)
+        baseline = baselines.git_log(self._home, self._inputs.repository)
+        return Result(f"{_size(self._inputs.session)}, history not indexed", run, baseline, "3x")
 
-    def _huge_command(self) -> Command:
+    def _huge_session(self) -> Result:
+        work = _described(self._inputs.long_session(1000))
+        return Result(work, self._every_compaction(1000), self._of_long_all, "12x, 500 MiB")
+
+    @property
+    def _huge_repository_audit(self) -> Command:
         return (*COMPACTAUDIT, "audit", self._inputs.generated_session, "--repo", self._inputs.huge_repository)
 
-    def _huge_first(self) -> Result:
-        run = self._home.best(self._huge_command(), cold=True)
-        return Result("100,000 commits, no index", run, "git log", self._git_log(self._inputs.huge_repository), 3, 500)
+    def _huge_repository_first(self) -> Result:
+        run = self._home.best(self._huge_repository_audit, cold=True)
+        baseline = baselines.git_log(self._home, self._inputs.huge_repository)
+        return Result("100,000 commits, not indexed", run, baseline, "3x, 500 MiB")
 
-    def _huge_later(self) -> Result:
-        self._home.run(self._huge_command())
-        return Result("100,000 commits, indexed", self._home.best(self._huge_command()), "1.5 s", 1.5, 1, 500)
+    def _huge_repository_later(self) -> Result:
+        self._home.run(self._huge_repository_audit)
+        return Result("100,000 commits, indexed", self._home.best(self._huge_repository_audit), target="1.5 s, 500 MiB")
 
 
 def _size(*files: Path) -> str:
     megabytes = sum(path.stat().st_size for path in files) / 1e6
     return f"{megabytes:,.{1 if megabytes < 10 else 0}f} MB"
+
+
+def _described(session: Path) -> str:
+    return f"{_size(session)}, all {len(describe(session).compactions)} compactions"
+
+
+def _counted(sessions: list[Path]) -> str:
+    return f"{len(sessions)} sessions, {_size(*sessions)}"

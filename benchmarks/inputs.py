@@ -9,11 +9,13 @@ from itertools import cycle, islice
 from pathlib import Path
 from zlib import crc32
 
-from benchmarks import project, transcripts
+from benchmarks import converting, joining, peer, project, transcripts
 from compactaudit.agents.sessions import describe
 from compactaudit.errors import CompactAuditError
 
 _MB = 1_000_000
+_BYTES_PER_COMPACTION = 2 * _MB
+_TOKENS_PER_COMPACTION = 160_000
 _N_COMMITS = 3_000
 _N_COMMITTED = _N_COMMITS * project.NAMES_PER_COMMIT
 
@@ -35,9 +37,9 @@ class Inputs:
         """100,000 commits."""
         return self._made("huge-repository", project.write_repository, 100_000)
 
-    def notes(self, n_notes: int, versioned: bool = True) -> Path:
-        """A folder of notes."""
-        return self._made(f"notes-{n_notes}{'' if versioned else '-plain'}", project.write_notes, n_notes, versioned)
+    def notes(self, n_notes: int) -> Path:
+        """A repository of notes."""
+        return self._made(f"notes-{n_notes}", project.write_notes, n_notes)
 
     @property
     def generated_session(self) -> Path:
@@ -49,13 +51,38 @@ class Inputs:
         """3.5 MB, or the real session that is nearest to that."""
         return min(self._sessions or [self.generated_session], key=lambda path: abs(path.stat().st_size - 3_500_000))
 
-    def long_session(self, n_compactions: int) -> Path:
-        """About 2 MB for each compaction."""
-        name = f"{self._prefix}long-{n_compactions}.jsonl"
+    def long_session(self, megabytes: int) -> Path:
+        """A session of this size, with a compaction about every 2 MB."""
+        name, size = f"{self._prefix}{megabytes}mb.jsonl", megabytes * _MB
         if self._sessions:
-            return self._made(name, transcripts.join_sessions, self._sessions, n_compactions)
-        size = 2 * _MB * n_compactions
+            return self._made(name, joining.join_sessions, self._sessions, size)
+        n_compactions = size // _BYTES_PER_COMPACTION
         return self._made(name, transcripts.write_session, self._project, size, n_compactions, _N_COMMITTED)
+
+    @property
+    def million_tokens(self) -> Path:
+        """A session whose one compaction replaces a million tokens."""
+        name, n_tokens = f"{self._prefix}million-tokens.jsonl", 1_000_000
+        if self._sessions:
+            return self._made(name, joining.join_contexts, self._sessions, n_tokens)
+        size = n_tokens / _TOKENS_PER_COMPACTION * _BYTES_PER_COMPACTION * (1 + transcripts.FOLLOWING_SHARE)
+        return self._made(name, transcripts.write_session, self._project, round(size), 1, _N_COMMITTED)
+
+    def compacting(self, megabytes: int) -> tuple[Path, str]:
+        """A session of about this size that is being compacted, and its summary."""
+        name = f"{self._prefix}{megabytes}mb-compacting"
+        folder = self._made(name, converting.undo_last_compaction, self.long_session(megabytes))
+        return folder / "session.jsonl", (folder / "summary.txt").read_text(encoding="utf-8")
+
+    def converted(self, agent: str, megabytes: int) -> Path:
+        """About this much of the 100 MB session's conversation, as another agent stores it."""
+        name = f"{self._prefix}{megabytes}mb-{agent}.{'db' if agent == 'opencode' else 'jsonl'}"
+        return self._made(name, converting.convert, self.long_session(100), agent, megabytes * _MB)
+
+    @property
+    def peer(self) -> Path:
+        """The virtual environment of the program that we are compared with."""
+        return self._made(f"{peer.NAME}-{peer.VERSION}", peer.install)
 
     @property
     def residue(self) -> Path:

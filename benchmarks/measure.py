@@ -1,12 +1,11 @@
 """Runs whole processes in a scratch home, and measures their time and memory."""
 
 import os
-import select
 import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,8 +17,8 @@ COMPACTAUDIT = (sys.executable, "-m", "compactaudit")
 
 _MOST_RUNS = 3
 _ENOUGH_SECONDS = 4.0
-_SCREEN_KEYS = (b"j", b"d", b"n", b"j", b"k", b"u", b"r", b"\x1b[6~", b"\t", b"x") * 4
-_QUIET_SECONDS = 0.25
+_SETTINGS = ("XDG_", "GIT_", "RECEIPTS_", "CODEX_", "OPENCODE_", "PI_", "SESSION_HANDOVER_")
+"""Variables that start so could lead a program out of the scratch home."""
 
 
 class Run(NamedTuple):
@@ -28,90 +27,79 @@ class Run(NamedTuple):
     seconds: float
     cpu_seconds: float | None = None
     mebibytes: float | None = None
-    """The peak of the largest single process. Windows does not report it."""
+    """The peak of the largest single process, where that is known."""
+
+
+def fastest(attempt: Callable[[], Run]) -> Run:
+    """The fastest of three runs, or of fewer when they are long."""
+    runs: list[Run] = []
+    while len(runs) < _MOST_RUNS and sum(run.seconds for run in runs) < _ENOUGH_SECONDS:
+        runs.append(attempt())
+    return min(runs, key=lambda run: run.seconds)
 
 
 class Home:
     """A scratch home, so that no run sees or changes the user's sessions, notes, labels or cache."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._environment = {k: v for k, v in os.environ.items() if not k.startswith(("XDG_", "GIT_", "RECEIPTS_"))}
-        self._environment |= dict.fromkeys(("HOME", "USERPROFILE", "LOCALAPPDATA", "CLAUDE_CONFIG_DIR"), str(folder))
+        self.folder = folder
+        self.environment = {name: value for name, value in os.environ.items() if not name.startswith(_SETTINGS)}
+        self.environment |= dict.fromkeys(("HOME", "USERPROFILE", "LOCALAPPDATA", "CLAUDE_CONFIG_DIR"), str(folder))
+        self._input, self._output, self._errors = (folder / f"{name}.txt" for name in ("input", "output", "errors"))
         self.empty()
 
     def empty(self) -> None:
-        """Forget every index and label."""
-        shutil.rmtree(self._folder, ignore_errors=True)
-        self._folder.mkdir()
+        """Forget every index, label and review."""
+        shutil.rmtree(self.folder, ignore_errors=True)
+        self.folder.mkdir()
 
-    def best(self, command: Command, cold: bool = False, **variables: str) -> Run:
-        """The fastest of three runs, or of fewer when they are long. With `cold`, each starts with no index."""
-        runs: list[Run] = []
-        while len(runs) < _MOST_RUNS and sum(run.seconds for run in runs) < _ENOUGH_SECONDS:
+    @property
+    def output(self) -> str:
+        """What the last run printed."""
+        return self._output.read_text(encoding="utf-8", errors="replace")
+
+    def expect(self, text: str) -> None:
+        """Fail unless the last run printed this, so that a run that did nothing is not taken for a fast one."""
+        with self._output.open(encoding="utf-8", errors="replace") as lines:
+            if not any(text in line for line in lines):
+                raise CompactAuditError(f"the output lacks '{text}'")
+
+    def best(self, command: Command, *, cold: bool = False, **variables: str) -> Run:
+        """A command's fastest run. With `cold`, each starts with no index."""
+
+        def attempt() -> Run:
             if cold:
                 self.empty()
-            runs.append(self.run(command, **variables))
-        return min(runs)
+            return self.run(command, **variables)
 
-    def run(self, command: Command, **variables: str) -> Run:
-        """One run, with its output thrown away."""
-        errors = self._folder / "errors.txt"
-        with errors.open("wb") as stderr:
+        return fastest(attempt)
+
+    def run(self, command: Command, *, given: bytes = b"", **variables: str) -> Run:
+        """One run, with `given` on its standard input."""
+        self._input.write_bytes(given)
+        environment = self.environment | variables
+        with self._input.open("rb") as stdin, self._output.open("wb") as stdout, self._errors.open("wb") as stderr:
             started = time.perf_counter()
             process = subprocess.Popen(
-                command, cwd=self._folder, env=self._environment | variables, stdout=subprocess.DEVNULL, stderr=stderr
+                command, cwd=self.folder, env=environment, stdin=stdin, stdout=stdout, stderr=stderr
             )
-            if hasattr(os, "wait4"):
-                _, status, usage = os.wait4(process.pid, 0)
-                process.returncode = os.waitstatus_to_exitcode(status)
-                peak = usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10))
-                run = Run(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, peak)
-            else:
-                process.wait()
-                run = Run(time.perf_counter() - started)
+            run = _finished(process, started)
         if process.returncode:
-            said = errors.read_text(errors="replace").strip().rpartition("\n")[2]
+            said = self._errors.read_text(errors="replace").strip().rpartition("\n")[2]
             raise CompactAuditError(f"exit {process.returncode}: {said}")
         return run
 
-    def key_times(self, command: Command) -> list[float]:
-        """Run a full-screen program on a terminal of 120 by 40, and time each key until its redraw has ended."""
-        if sys.platform == "win32":
-            raise CompactAuditError("it needs a POSIX terminal")
-        import termios
 
-        ours, its = os.openpty()
-        termios.tcsetwinsize(its, (40, 120))
-        environment = self._environment | {"TERM": "xterm-256color", "COLUMNS": "120", "LINES": "40"}
-        with subprocess.Popen(command, cwd=self._folder, env=environment, stdin=its, stdout=its, stderr=its) as process:
-            try:
-                shown = b""
-                # This code switches to the full screen.
-                while b"\x1b[?1049h" not in shown:
-                    if process.poll() is not None:
-                        raise CompactAuditError(f"the screen did not start: {shown.decode(errors='replace')[-200:]}")
-                    shown += os.read(ours, 1 << 16) if select.select([ours], [], [], 1)[0] else b""
-                _until_quiet(ours, 2.0)
-                times = []
-                for key in _SCREEN_KEYS:
-                    pressed = time.perf_counter()
-                    os.write(ours, key)
-                    if drawn := _until_quiet(ours, _QUIET_SECONDS):
-                        times.append(drawn - pressed)
-            finally:
-                process.kill()
-                os.close(ours)
-                os.close(its)
-        if len(times) < len(_SCREEN_KEYS) / 2:
-            raise CompactAuditError("most keys drew nothing in time")
-        return times
+def _finished(process: subprocess.Popen[bytes], started: float) -> Run:
+    if sys.platform == "win32":
+        process.wait()
+        return Run(time.perf_counter() - started)
+    import resource
 
-
-def _until_quiet(terminal: int, seconds: float) -> float | None:
-    """When the last output came, once there has been none for a while. The first may take longer."""
-    last = None
-    while select.select([terminal], [], [], seconds if last else 4 * seconds)[0]:
-        os.read(terminal, 1 << 16)
-        last = time.perf_counter()
-    return last
+    _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - started
+    process.returncode = os.waitstatus_to_exitcode(status)
+    peak = usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10))
+    # A child's peak starts at its parent's, so a smaller one cannot be seen.
+    is_known = usage.ru_maxrss > resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return Run(seconds, usage.ru_utime + usage.ru_stime, peak if is_known else None)

@@ -1,6 +1,5 @@
 """An invented project: its names, files, history and notes. Each is a function of a number, so the inputs agree."""
 
-import os
 import subprocess
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
@@ -69,8 +68,8 @@ def write_repository(folder: Path, n_commits: int) -> None:
     _import(folder, commits(), n_commits)
 
 
-def write_notes(folder: Path, n_notes: int, versioned: bool) -> None:
-    """Notes of one fact each, written before the sessions, with or without a history of their own."""
+def write_notes(folder: Path, n_notes: int) -> None:
+    """Notes of one fact each, committed before the sessions."""
 
     def note(number: int) -> tuple[str, str]:
         subject, rng = name(IN_NOTES + number), Random(number)
@@ -78,15 +77,9 @@ def write_notes(folder: Path, n_notes: int, versioned: bool) -> None:
         text = f"---\ndescription: What {subject} is for\n---\nWe keep `{subject}` apart.\n\nWhy: {body}.\n"
         return f"memory/decision_{number}_{rng.choice(words())}.md", text
 
-    if versioned:
-        batches = [dict(map(note, range(first, min(first + 10, n_notes)))) for first in range(0, n_notes, 10)]
-        _import(folder, (("Write notes", batch) for batch in batches), 2 * len(batches))
-        subprocess.run(["git", "-C", folder, "reset", "-q", "--hard"], check=True)
-        return
-    (folder / "memory").mkdir(parents=True)
-    for path, text in map(note, range(n_notes)):
-        (folder / path).write_text(text, encoding="utf-8")
-        os.utime(folder / path, (_HISTORY[0].timestamp(),) * 2)
+    batches = [dict(map(note, range(first, min(first + 10, n_notes)))) for first in range(0, n_notes, 10)]
+    _import(folder, (("Write notes", batch) for batch in batches), 2 * len(batches))
+    subprocess.run(["git", "-C", folder, "reset", "-q", "--hard"], check=True)
 
 
 def _import(folder: Path, commits: Iterable[tuple[str, dict[str, str]]], n_slots: int) -> None:

@@ -1,8 +1,7 @@
-"""Writes transcripts of work on the invented project, or joins real ones into a long one."""
+"""Writes Claude Code transcripts of work on the invented project."""
 
-from collections.abc import Iterator, Sequence
 from datetime import timedelta
-from itertools import count, cycle, islice
+from itertools import count
 from pathlib import Path
 from random import Random
 from typing import Any, BinaryIO
@@ -11,8 +10,9 @@ from uuid import UUID
 import orjson
 
 from benchmarks.project import IN_NOTES, SESSIONS_START, UNWRITTEN, file_of, function, name, words
-from compactaudit.agents.claude_code.boundaries import is_summary
-from compactaudit.agents.lines import Lines
+
+FOLLOWING_SHARE = 0.3
+"""The work after the last compaction, as a share of that between two."""
 
 # The weights are set so that 2 MB holds about as many names and statements as it does in real sessions.
 _REQUESTS = {
@@ -34,7 +34,7 @@ _REPLIES = {
 
 
 class _Writer:
-    """One session. As in real ones, most of the bytes are tool output, its second copy, progress and signatures."""
+    """One session. As in real ones, about 1% of the bytes are prose, and most are tool output and copies of files."""
 
     def __init__(self, file: BinaryIO, cwd: Path, seed: int, n_committed: int) -> None:
         self.file, self._cwd, self._rng = file, cwd.as_posix(), Random(seed)
@@ -86,33 +86,38 @@ class _Writer:
         self._said.append(text)
         return text
 
+    def _passage(self, templates: dict[str, int], n_sentences: int) -> str:
+        return " ".join(self._sentence(templates) for _ in range(n_sentences))
+
     def turn(self) -> None:
         """A request, and the reading, editing and testing that answer it."""
         rng = self._rng
-        self.user(self._sentence(_REQUESTS))
-        self.assistant(
-            type="thinking", thinking=" ".join(rng.choices(words(), k=150)), signature=rng.randbytes(900).hex()
-        )
+        self.user(self._passage(_REQUESTS, rng.randint(1, 8)))
+        for _ in range(3):
+            thinking = " ".join(rng.choices(words(), k=130))
+            self.assistant(type="thinking", thinking=thinking, signature=rng.randbytes(900).hex())
+            self.assistant(type="text", text=self._passage(_REPLIES, 1))
+            self._read_and_edit()
+            self._test()
+        self.assistant(type="text", text="\n\n".join(self._passage(_REPLIES, 3) for _ in range(4)))
+
+    def _read_and_edit(self) -> None:
         first = next(self._committed)
-        for _ in range(2):
-            self.assistant(type="text", text=self._sentence(_REPLIES))
-            path, text = (
-                f"{self._cwd}/{file_of(first)}",
-                "".join(map(function, range(first, first + rng.randint(6, 30)))),
-            )
-            numbered = "\n".join(f"{number:6}→{line}" for number, line in enumerate(text.split("\n"), 1))
-            self._tool(
-                "Read", {"file_path": path}, numbered, {"type": "text", "file": {"filePath": path, "content": text}}
-            )
-            edit = {"file_path": path, "old_string": function(first), "new_string": function(next(self._fresh))}
-            self._tool("Edit", edit, f"The file {path} has been updated.", {"filePath": path, "originalFile": text})
-        failed = rng.random() < 0.15
-        log = "".join(
-            f"tests/test_{word}.py::test_{name(next(self._fresh))} PASSED\n" for word in rng.sample(words(), 25)
-        )
-        log += f"FAILED tests/test_{rng.choice(words())}.py - KeyError: '{name(next(self._fresh))}'" if failed else ""
+        path = f"{self._cwd}/{file_of(first)}"
+        text = "".join(map(function, range(first, first + self._rng.randint(6, 24))))
+        numbered = "\n".join(f"{number:6}→{line}" for number, line in enumerate(text.split("\n"), 1))
+        self._tool("Read", {"file_path": path}, numbered, {"type": "text", "file": {"filePath": path, "content": text}})
+        edit = {"file_path": path, "old_string": function(first), "new_string": function(next(self._fresh))}
+        whole_file = "".join(map(function, range(first, first + 120)))
+        self._tool("Edit", edit, f"The file {path} has been updated.", {"filePath": path, "originalFile": whole_file})
+
+    def _test(self) -> None:
+        rng = self._rng
+        tests = (f"tests/test_{word}.py::test_{name(next(self._fresh))}" for word in rng.sample(words(), 25))
+        log = "".join(f"{test} PASSED\n" for test in tests)
+        if failed := rng.random() < 0.15:
+            log += f"FAILED tests/test_{rng.choice(words())}.py - KeyError: '{name(next(self._fresh))}'"
         self._tool("Bash", {"command": f"pytest -v -k {rng.choice(words())}"}, log, {"stdout": log}, failed)
-        self.assistant(type="text", text="\n\n".join(self._sentence(_REPLIES) for _ in range(4)))
 
     def compact(self) -> None:
         """A summary that keeps about half of what was said."""
@@ -130,7 +135,7 @@ def write_session(path: Path, cwd: Path, n_bytes: int, n_compactions: int, n_com
     with path.open("wb") as file:
         writer = _Writer(file, cwd, seed, n_committed)
         for number in range(1, n_compactions + 2):
-            while file.tell() < min(n_bytes * number / (n_compactions + 0.3), n_bytes):
+            while file.tell() < min(n_bytes * number / (n_compactions + FOLLOWING_SHARE), n_bytes):
                 writer.turn()
             if number <= n_compactions:
                 writer.compact()
@@ -144,26 +149,3 @@ def write_residue(path: Path, cwd: Path, n_names: int) -> None:
             writer.user("what else is there?")
             writer.assistant(type="text", text=" ".join(f"There is `{name(first + n)}` too." for n in range(5)))
         writer.compact()
-
-
-def join_sessions(path: Path, sessions: Sequence[Path], n_compactions: int) -> None:
-    """One session made of real ones, each as far as its first summary. They are used again if there are too few."""
-    with path.open("wb") as file:
-        last = None
-        for number, session in enumerate(islice(cycle(sessions), n_compactions)):
-            root = last
-            for record in _up_to_summary(session):
-                for link in ("uuid", "parentUuid", "logicalParentUuid"):
-                    if record.get(link):
-                        record[link] = f"{number}-{record[link]}"
-                if record.get("uuid") and not record.get("parentUuid") and "compactMetadata" not in record:
-                    record["parentUuid"] = root
-                last = record.get("uuid", last)
-                file.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
-
-
-def _up_to_summary(session: Path) -> Iterator[dict[str, Any]]:
-    for _, record in Lines(session):
-        yield record
-        if is_summary(record):
-            return
