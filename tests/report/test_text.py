@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from compactaudit.model import Basis, Fate, KeptBy, Kind, Share, Size, Speaker
+from compactaudit.model import Basis, Fate, KeptBy, Kind, Share, Size, Speaker, Survival
 from compactaudit.render.formats import Format
 from compactaudit.render.page import Document, bar
 from compactaudit.render.phrases import duration
@@ -45,7 +45,7 @@ Names (files, functions, flags, terms): 7 of 9 dropped
   neither    ███████████░░░░░░░░░  4  57%  1 only on disk, 3 nowhere
   unchecked  ███░░░░░░░░░░░░░░░░░  1  14%
   Held nowhere: retry_budget, jitter_ms, foo_bar
-  Unchecked (1): The clone is shallow.
+  1 name unchecked: The clone is shallow.
 
 Afterwards: 1 possible breach of a rule.
 The words are still in the transcript. For more: --verbose.
@@ -98,7 +98,7 @@ def test_the_default_fits_one_screen(width):
     "expected",
     [
         "120 messages (400,000 characters) became a summary of 8,000 (2%)",
-        f"“{RULE}” missing db/migrations, db/schema.sql now reads “Take care with the database files.”",
+        f"“{RULE}” missing db/migrations, db/schema.sql closest “Take care with the database files.”",
         "perhaps called off at line 40 “Use Redis for the queue.”",
         "Neither: 1 only on disk, 3 nowhere",
         "identifier 7 1 1 - 1 1 3",
@@ -142,11 +142,61 @@ def test_a_clear_verdict_admits_the_users_doubtful_words():
 def test_a_review_is_called_model_labelled():
     points = [item("The module is read at import.", Kind.FINDING, basis=Basis.REVIEW)]
     report = words(audit(points, reviewed=True))
-    assert "dropped the 1 point picked out" in report
+    assert "dropped the 1 reviewed point" in report
     assert "assistant: “The module is read at import.”" in report
     assert ("model-labelled" in report, "not judged" in report) == (True, False)
     incomplete = audit([], reviewed=True, warnings=("The review is incomplete: 1 quote failed.",))
     assert "there may be losses that are not counted" in words(incomplete)
+
+
+def test_a_review_gets_no_credit_for_words_that_it_did_not_judge():
+    point = item("The module is read at import.", Kind.FINDING, basis=Basis.REVIEW, weight=0.1)
+    carried = [item(f"Never touch table {n}.", Kind.RULE, weight=1.0) for n in range(9)]
+    report = words(audit([*carried, point], reviewed=True))
+    assert "dropped the 1 reviewed point, and neither git nor your notes held it." in report
+    assert "Outside the review, it dropped 9 of your 9 rules" in report
+    assert re.search(r"Reviewed points, dropped \(1\).*read at import.*outside the review, dropped \(4 of 9\)", report)
+
+
+TRANSLATED = {
+    "fate": Fate.UNCHECKED,
+    "reason": "The summary lacks these words, but it is in another language and may have translated them.",
+    "survival": Survival.WEAKENED,
+    "missing": ("“ログ”",),
+}
+
+
+def test_what_the_summary_may_have_translated_is_not_called_dropped():
+    foreign = [item(f"ログ{n}は消さないで。", Kind.RULE, **TRANSLATED) for n in range(3)]
+    report = words(audit(foreign))
+    assert "may have translated or dropped 3 of your 3 rules: the summary is in another language." in report
+    assert "Your words, not visible in the summary (3)" in report
+    assert ("weakened" in report, report.count("translated")) == (False, 1)
+    mixed = words(audit([*foreign, item(RULE, Kind.RULE)]))
+    assert "dropped 1 of your 4 rules, and neither git nor your notes held it." in mixed
+    assert "The summary may have translated or dropped 3 more." in mixed
+    assert mixed.index("db/migrations") < mixed.index("ログ")
+
+
+@pytest.mark.parametrize("format", [Format.TEXT, Format.MARKDOWN, Format.HTML])
+def test_a_statements_own_reason_stands_beside_it(format):
+    reason = "A passage of plan.md may say it in other words."
+    items = [item(RULE, Kind.RULE, Fate.UNCHECKED, reason=reason), item("Never push.", Kind.RULE), item("a_b")]
+    report = render([audit(items)], format)
+    text = " ".join((report if isinstance(report, str) else draw(report)).split())
+    assert "1 was in neither git nor your notes, and 1 could not be checked." in text
+    assert text.index("db/schema.sql") < text.index(reason) < text.index("Never push.")
+
+
+def test_a_reason_that_many_statements_share_is_on_the_screen_once():
+    reason = "A passage of plan.md may say it in other words."
+    report = words(audit([item(f"Never touch table {n}.", Kind.RULE, Fate.UNCHECKED, reason=reason) for n in range(9)]))
+    assert report.count(reason) == 1
+
+
+def test_a_line_that_is_cut_before_a_long_path_shows_its_start():
+    paste = item("/home/" + "deep/" * 30, Kind.PASTE, speaker=Speaker.USER)
+    assert "Pasted text: /home/deep/deep/" in words(audit([paste]))
 
 
 def test_without_a_repository_the_unchecked_are_shown_and_the_reason_said_once():
@@ -170,7 +220,10 @@ KEPT_RULE = item(RULE, Kind.RULE, Fate.KEPT)
         ([KEPT_RULE, item("Image: a.png", Kind.PASTE)], "But it dropped 1 context item not found"),
         ([replace(KEPT_RULE, restored=True)], "dropped your 1 rule, and the hook made that good."),
         ([item(RULE, Kind.RULE, Fate.NOTES)], "dropped your 1 rule, but git or your notes held it."),
-        ([item(RULE, Kind.RULE, Fate.UNCHECKED)], "dropped your 1 rule; 1 could not be looked up."),
+        (
+            [item(RULE, Kind.RULE, Fate.UNCHECKED)],
+            "1 rule; whether git or your notes held it is not known.",
+        ),
         ([item(RULE, Kind.RULE, Fate.DISK)], "and neither git nor your notes held it."),
     ],
 )

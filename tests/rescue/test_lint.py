@@ -150,7 +150,7 @@ def test_notes_outside_the_project_need_its_repository(run, repo, home, tmp_path
     assert (alone.code, alone.out.count("cannot-check")) == (0, 2)
     repo.git("clone", "-q", "--bare", repo.path, tmp_path / "bare")
     for given in (repo.path, tmp_path / "bare"):
-        assert run("lint", notes.path, "--repo", given) == (0, "", "Checked 1 note(s): 0 finding(s).\n")
+        assert run("lint", notes.path, "--repo", given) == (0, "", "Checked 1 note: 0 findings.\n")
 
 
 def test_a_shallow_clone_cannot_disprove_a_commit(run, repo, tmp_path):

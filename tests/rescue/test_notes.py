@@ -130,6 +130,18 @@ def test_a_candidate_is_never_called_decided(chat, rescue, tmp_path):
     assert lint([tmp_path / "notes"]) == (1, [])
 
 
+def test_lint_finds_a_transcript_that_was_named_by_a_link(chat, tmp_path):
+    chat.user(CHOICE)
+    link = tmp_path / "latest.jsonl"
+    try:
+        link.symlink_to(chat.save(tmp_path / "real.jsonl"))
+    except OSError:
+        pytest.skip("Links cannot be made here")
+    made = audit(item(CHOICE, Kind.DECISION, 1, Speaker.USER, label=Label.DELIBERATION), path=link)
+    list(write_notes(for_notes([made], unlabelled=False), tmp_path / "notes"))
+    assert lint([tmp_path / "notes"]) == (1, [])
+
+
 def test_the_option_that_the_user_took_up_is_not_called_rejected(chat, rescue):
     chat.assistant(CHOICE)
     chat.user("No, Postgres.")

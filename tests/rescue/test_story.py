@@ -48,7 +48,7 @@ def test_audit_label_rescue_lint(run, on_sample, sample, tmp_path, versioned):
     assert [path.name.partition("_")[0] for path in notes] == ["decision", "decision", "feedback"]
     assert on_sample("rescue", "--to", folder).out == ""
     assert {path: path.read_text(encoding="utf-8") for path in (folder / "memory").iterdir()} == notes
-    assert run("lint", folder) == (0, "", "Checked 3 note(s): 0 finding(s).\n")
+    assert run("lint", folder) == (0, "", "Checked 3 notes: 0 findings.\n")
     if versioned:
         assert Repo(folder).git("status", "--porcelain") == "?? memory/"
 
@@ -73,7 +73,7 @@ def test_every_unlabelled_note_passes_lint(run, on_sample, tmp_path):
     written = on_sample("rescue", "--compaction", "all", "--unlabelled", "--to", tmp_path / "all")
     n_notes = written.out.count("wrote")
     assert (n_notes > 3, "warning" in written.err) == (True, False)
-    assert run("lint", tmp_path / "all") == (0, "", f"Checked {n_notes} note(s): 0 finding(s).\n")
+    assert run("lint", tmp_path / "all") == (0, "", f"Checked {n_notes} notes: 0 findings.\n")
 
 
 def test_the_sample_shows_what_its_losses_cost(on_sample):

@@ -37,6 +37,19 @@ def stored():
     return {path: path.read_bytes() for path in data_folder().glob("reviews/*")}
 
 
+def test_a_note_does_not_take_a_commands_argument_for_a_reply(run, scene, tmp_path):
+    scene.chat.user("Why do the tests fail?")
+    scene.chat.assistant(FINDING)
+    scene.chat.command("rename", "two-lines")
+    path = scene.save()
+    answer = tmp_path / "answer.json"
+    answer.write_text(json.dumps([point(2, FINDING, worth=2)]), encoding="utf-8")
+    run("review", path, "--import", answer)
+    run("rescue", path, "--to", tmp_path / "written")
+    [note] = (tmp_path / "written" / "memory").iterdir()
+    assert "two-lines" not in note.read_text(encoding="utf-8")
+
+
 def test_bare_it_prints_the_masked_packet_and_stores_nothing(run, transcript):
     code, packet, _ = run("review", transcript)
     assert (code, data_folder().exists()) == (0, False)
@@ -48,7 +61,7 @@ def test_bare_it_prints_the_masked_packet_and_stores_nothing(run, transcript):
 
 def test_an_imported_review_becomes_the_statements(review, transcript):
     result = review(POINTS)
-    assert "2 standing points, 1 of them lost by the summary, 1 overruled (model-labelled)" in result.out
+    assert "2 standing points, 1 of them lost by the summary, and 1 overruled point (model-labelled)" in result.out
     found = statements(transcript)
     assert {text: (item.kind, item.fate, item.basis) for text, item in found.items()} == {
         RULE: (Kind.RULE, Fate.KEPT, Basis.REVIEW),

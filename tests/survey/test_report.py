@@ -126,7 +126,7 @@ def test_a_candidate_counts_once_it_is_labelled_as_mattering(run, chat, folder):
     candidate = next(item for item in items if item["basis"] == "candidate")
     assert "Statements (" not in run("survey", folder).out
     run("label", path, "--set", f"{candidate['id']}=deliberation")
-    assert "open work): 1 of 1 (100%) dropped" in run("survey", folder).out
+    assert "context items): 1 of 1 (100%) dropped" in run("survey", folder).out
 
 
 def test_reviewed_points_are_counted_apart(run, survey, chat, folder, tmp_path):

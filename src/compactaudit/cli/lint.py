@@ -28,12 +28,14 @@ def command(
 
     Example: compactaudit lint docs/decisions
     """
+    from compactaudit.render.phrases import counted
     from compactaudit.rescue.lint import lint
 
     n_notes, findings = lint([Path(os.path.expanduser(path)) for path in paths], repo or ())
     emit("".join(f"{finding}\n" for finding in findings))
     n_faults = sum(finding.fails for finding in findings)
-    unchecked = f", {n} citation(s) not checked" if (n := len(findings) - n_faults) else ""
-    say(f"Checked {n_notes} note(s): {n_faults} finding(s){unchecked}." if n_notes else "No decision notes were found.")
+    unchecked = f", {counted(n, 'citation')} not checked" if (n := len(findings) - n_faults) else ""
+    outcome = f"Checked {counted(n_notes, 'note')}: {counted(n_faults, 'finding')}{unchecked}."
+    say(outcome if n_notes else "No decision notes were found.")
     if n_faults:
         raise typer.Exit(1)

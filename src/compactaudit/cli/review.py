@@ -113,8 +113,9 @@ def _outcome(review: Review, sides: BeforeAfter) -> str:
     parts = [
         f"stored a review with {counted(len(standing), 'standing point')}",
         f"{sum(point.is_loss for point in standing):,} of them {lost}",
-        f"{len(overruled):,} overruled",
     ]
+    if overruled:
+        parts.append(f"and {counted(len(overruled), 'overruled point')}")
     if review.n_unchecked:
         parts.append(f"{counted(review.n_unchecked, 'possible loss', 'possible losses')} left out unchecked")
     return ", ".join(parts)

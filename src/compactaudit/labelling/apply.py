@@ -12,6 +12,7 @@ from compactaudit.labelling.items import is_wanted, upheld, with_labelled, with_
 from compactaudit.labelling.judgement import Judgement, read_judgement
 from compactaudit.model import Audit, Compaction, Options, Scope
 from compactaudit.render.phrases import counted
+from compactaudit.render.verdict import INCOMPLETE_REVIEW
 from compactaudit.review.points import with_review
 from compactaudit.review.store import review_key
 from compactaudit.text.plain import one_line
@@ -69,7 +70,7 @@ def _unchecked(judgement: Judgement) -> list[str]:
     if not (judgement.review and judgement.review.n_unchecked):
         return []
     points = counted(judgement.review.n_unchecked, "possible loss", "possible losses")
-    return [f"The review is incomplete: it named {points} that could not be checked against the transcript."]
+    return [f"{INCOMPLETE_REVIEW}: it named {points} that could not be checked against the transcript."]
 
 
 def _unplaced(judgement: Judgement, audit: Audit) -> list[str]:

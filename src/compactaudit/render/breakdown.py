@@ -9,6 +9,7 @@ from compactaudit.render.phrases import Wording, counted, joined, token_change
 
 FAMILIES = (Family.STATEMENT, Family.NAME)
 """Statements come first: they are what hurts."""
+TITLES = {Family.STATEMENT: "Statements and context items", Family.NAME: "Names"}
 
 
 class Row(NamedTuple):
@@ -57,11 +58,12 @@ def where_held(tally: Tally) -> list[Row]:
     """The parts of what was dropped. They add up to it."""
     if not tally.dropped.part:
         return []
-    neither = f"{tally.count(Fate.DISK):,} only on disk, {tally.count(Fate.NOWHERE):,} nowhere"
+    counts = {"only on disk": tally.count(Fate.DISK), "nowhere": tally.count(Fate.NOWHERE)}
+    neither = ", ".join(f"{n:,} {where}" for where, n in counts.items() if n)
     rows = [
         Row("git", tally.of_dropped(Fate.GIT), Fate.GIT),
         Row("notes", tally.of_dropped(Fate.NOTES), Fate.NOTES),
-        Row("neither", tally.neither, Fate.NOWHERE, neither if tally.neither.part else ""),
+        Row("neither", tally.neither, Fate.NOWHERE, neither),
     ]
     if tally.count(Fate.UNCHECKED):
         rows.append(Row("unchecked", tally.of_dropped(Fate.UNCHECKED), Fate.UNCHECKED))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from compactaudit.model import Audit, Basis, Family, Fate, Item, Kind, Speaker
-from compactaudit.render.phrases import FATE_WORDS, Wording, quoted
+from compactaudit.render.phrases import FATE_WORDS, NOT_VISIBLE, Wording, may_be_kept, quoted
 
 _SORT = re.compile(r"[A-Z][a-z]{1,15}(?: [a-z]{1,15})?(?=: )")
 _SORTS_BY_KIND = {Kind.OPEN: "To-do", Kind.PASTE: "Pasted text", Kind.ERROR: "Error"}
@@ -36,7 +36,26 @@ def is_words(item: Item) -> bool:
     return item.family is Family.STATEMENT and not is_structure(item)
 
 
-def lost_words(audits: Sequence[Audit]) -> list[Loss]:
+def word_lists(audits: Sequence[Audit]) -> dict[str, list[Loss]]:
+    """The lost sentences by their heading: a review's points, and apart from those the ones that it did not judge."""
+    words = _lost_words(audits)
+    reviewed = [loss for loss in words if loss.item.basis is Basis.REVIEW]
+    others = [loss for loss in words if loss.item.basis is not Basis.REVIEW]
+    whose = "Your words" if all(loss.item.speaker is Speaker.USER for loss in others) else "Statements"
+    if any(audit.reviewed for audit in audits):
+        whose += " outside the review"
+    lists = {"Reviewed points": reviewed, whose: others}
+    return {f"{title}, {_absent(found)}": found for title, found in lists.items() if found}
+
+
+def _absent(found: Sequence[Loss]) -> str:
+    """What can be said of all these losses."""
+    if any(may_be_kept(loss.item) for loss in found):
+        return f"{NOT_VISIBLE} in the summary"
+    return Wording.of(*(loss.audit for loss in found)).absent
+
+
+def _lost_words(audits: Sequence[Audit]) -> list[Loss]:
     """The user's sentences and the reviewed points, with the last request first if it is among them."""
     losses = _losses(audits, is_words)
     typed = (item.lines[-1] for item in known_items(audits[-1:]) if item.speaker is Speaker.USER and item.lines)
@@ -49,13 +68,13 @@ def lost_words(audits: Sequence[Audit]) -> list[Loss]:
     return sorted(losses, key=lambda loss: loss is not request)
 
 
-def words_title(audits: Sequence[Audit]) -> str:
-    """The heading over the quoted sentences."""
-    absent = Wording.of(*audits).absent
-    if all(audit.reviewed for audit in audits):
-        return f"Reviewed points, {absent}"
-    are_users = all(item.speaker is Speaker.USER for item in known_items(audits) if is_words(item))
-    return f"{'Your words' if are_users else 'Statements'}, {absent}"
+def own_reason(loss: Loss) -> str:
+    """Why a statement is unchecked, unless the verdict says so or names share the reason and a notice gives it."""
+    item, audit = loss
+    if item.fate is not Fate.UNCHECKED or may_be_kept(item):
+        return ""
+    is_shared = any(each.family is Family.NAME and each.reason == item.reason for each in audit.items)
+    return "" if is_shared else item.reason or ""
 
 
 def lost_structure(audits: Sequence[Audit]) -> list[Loss]:
@@ -103,13 +122,17 @@ def extent(shown: int, whole: int) -> str:
 
 
 def _losses(audits: Sequence[Audit], wanted: Callable[[Item], bool]) -> list[Loss]:
-    """Most important first, in each audit's own order. What is held or settled comes last."""
+    """Most important first, in each audit's own order. What is in doubt, held or settled comes last."""
     each_audit = [
         [Loss(item, audit) for item in audit.items if item.is_known and item.fate is not Fate.KEPT and wanted(item)]
         for audit in reversed(audits)
     ]
     merged = heapq.merge(*each_audit, key=lambda loss: (loss.item.kind is not Kind.RULE, -loss.item.weight))
-    return sorted(merged, key=lambda loss: (is_settled(loss.item), loss.item.fate in (Fate.GIT, Fate.NOTES)))
+    return sorted(merged, key=lambda loss: _doubts(loss.item))
+
+
+def _doubts(item: Item) -> tuple[bool, bool, bool]:
+    return is_settled(item), item.fate in (Fate.GIT, Fate.NOTES), may_be_kept(item)
 
 
 def is_settled(item: Item) -> bool:

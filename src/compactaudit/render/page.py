@@ -19,6 +19,7 @@ TONES = {"kept": "green", "git": "blue", "notes": "magenta", "unchecked": "cyan"
 _NARROWEST = 40
 _WIDE = 64
 _LEAST_ROOM = 8
+_LONGEST_WORD = 14
 _PLAIN = str.maketrans(
     {"…": "...", "“": '"', "”": '"', "‘": "'", "’": "'", "·": "|", "–": "-", "—": "--", "→": "->", "█": "#", "░": "."}
 )
@@ -58,6 +59,9 @@ class Page:
         shown = list(lines[:most])
         if len(shown) < len(lines):
             mark = self._text("…")
+            if room - shown[-1].cell_len > _LONGEST_WORD:
+                # What follows is a path or the like. Its start says more than an empty line.
+                shown[-1].append(lines[len(shown)])
             shown[-1].truncate(room - mark.cell_len, overflow="crop")
             shown[-1].rstrip()
             shown[-1].append(mark)

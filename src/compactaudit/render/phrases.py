@@ -16,12 +16,15 @@ FATE_WORDS = {
     Fate.NOWHERE: "held nowhere",
 }
 KEPT_BY_WORDS = {KeptBy.SUMMARY: "summary", KeptBy.PRESERVED: "preserved messages", KeptBy.ATTACHMENT: "attachments"}
+NOT_VISIBLE = "not visible"
+"""Said of an item that the summary may hold in a form that cannot be checked."""
 
 _SOURCE_WORDS = {"git": "git", "notes": "notes", "disk": "file", "transcript": "commit shown in the transcript"}
 _LATER_WORDS = {"git": "git", "transcript": "git", "notes": "the notes"}
 _PICKERS = {Basis.REVIEW: "a review (model-labelled)", Basis.PERSON: "a person"}
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
 _MOST_LINES = 12
+_DOUBTS_OF_SUMMARY = ("The summary ", "The transcript does not record what replaced")
 
 
 class Fact(NamedTuple):
@@ -45,10 +48,13 @@ class Wording(NamedTuple):
         unit = audits[0].session.line_unit
         if any(audit.compaction.is_live for audit in audits):
             return cls(unit, "at risk")
-        return cls(unit, "not visible") if any(audit.summary_hidden for audit in audits) else cls(unit)
+        is_unknown = any(audit.summary_hidden or lacks_summary(audit) for audit in audits)
+        return cls(unit, NOT_VISIBLE) if is_unknown else cls(unit)
 
     def survival(self, item: Item) -> str:
         """What the compaction did to an item that it did not keep."""
+        if may_be_kept(item):
+            return NOT_VISIBLE
         return self.absent if item.survival is Survival.DROPPED else item.survival
 
 
@@ -106,6 +112,22 @@ def line_numbers(lines: Sequence[int], most: int = _MOST_LINES, unit: str = "lin
     shown = lines[:most]
     more = f" (+{len(lines) - most:,})" if len(lines) > most else ""
     return f"{unit}{'s' if len(shown) > 1 else ''} {', '.join(map(str, shown))}{more}"
+
+
+def may_be_kept(item: Item) -> bool:
+    """Whether the summary may hold an item all the same: it is encrypted, unrecorded or in another language."""
+    return item.fate is Fate.UNCHECKED and (item.reason or "").startswith(_DOUBTS_OF_SUMMARY)
+
+
+def lacks_summary(audit: Audit) -> bool:
+    """Whether the transcript ends before it says what replaced the conversation."""
+    is_blank = not (audit.summary or audit.summary_hidden or audit.compaction.is_live)
+    return is_blank and any(map(may_be_kept, audit.items))
+
+
+def missing_details(item: Item) -> str:
+    """What a weakened statement lacks. Nothing is known to be missing from one that may have been translated."""
+    return "" if may_be_kept(item) else ", ".join(item.missing)
 
 
 def kind_of(item: Item) -> str:
@@ -185,18 +207,19 @@ def loss_facts(item: Item) -> list[Fact]:
     left = closest_passage(item)
     return _present(
         Fact("answers", quoted(item.answers) if item.answers else ""),
-        Fact("missing", ", ".join(item.missing)),
-        Fact("closest" if item.survival is Survival.DROPPED else "now reads", quoted(left) if left else ""),
+        Fact("missing", missing_details(item)),
+        Fact("closest" if item.survival.lost else "now reads", quoted(left.strip('"')) if left else ""),
     )
 
 
-def brief_facts(item: Item, unit: str = "line") -> list[Fact]:
-    """What a reader needs in order to judge a loss."""
+def brief_facts(item: Item, unit: str, reason: str) -> list[Fact]:
+    """What a reader needs in order to judge a loss. `reason` is why it is unchecked, unless that is said elsewhere."""
     return _present(
         _quote(item),
         *loss_facts(item),
         _reply(item, unit),
         *(Fact("evidence", cited(each, unit)) for each in item.evidence[:1]),
+        Fact("unchecked", reason),
         Fact("comment", item.comment or ""),
     )
 

@@ -8,6 +8,7 @@ from compactaudit.render import outline
 from compactaudit.render.entries import dotted, write_sources
 from compactaudit.render.json import json_document
 from compactaudit.render.page import Document, Page, Span, in_column
+from compactaudit.render.verdict import answer
 from compactaudit.replay.costs import Bill, Cost, Prices
 from compactaudit.replay.policies import Action, Verdict
 from compactaudit.replay.pruning import Pruning, Replay
@@ -54,7 +55,7 @@ def render_text(replays: Sequence[Replay], prices: Prices, with_rows: bool) -> D
             page.gap()
             page.write(*dotted((part, "bold") for part in outline.heading(real)))
             if real.size is None:
-                page.write(*outline.answer(real))
+                page.write(*answer(real))
                 continue
             bill = Bill(real.compaction, real.size, prices)
             _write_comparison(page, _ways(replay, bill), bill)

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from compactaudit import model
 from compactaudit.model import LABELLABLE, Audit, Fate, Item
-from compactaudit.render import breakdown, flow, losses, outline, phrases
+from compactaudit.render import breakdown, flow, losses, outline, phrases, verdict
 from compactaudit.render.html import environment
 from compactaudit.render.phrases import Fact, Wording
 from compactaudit.report import costs, series
@@ -33,6 +33,7 @@ def render_html(audits: Sequence[Audit]) -> str:
             outline=outline,
             phrases=phrases,
             series=series,
+            verdict=verdict,
         )
     )
 

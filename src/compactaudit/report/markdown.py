@@ -20,6 +20,7 @@ from compactaudit.render.tables import MARKDOWN_FOOTER
 from compactaudit.render.tables import markdown_code as code
 from compactaudit.render.tables import markdown_table as table
 from compactaudit.render.tables import markdown_text as text
+from compactaudit.render.verdict import answer, caveat
 from compactaudit.report import costs, series
 
 _TOP = 20
@@ -33,7 +34,8 @@ def render_markdown(audits: Sequence[Audit], show: Iterable[Fate] = ()) -> str:
 def _blocks(audits: Sequence[Audit], show: Sequence[Fate]) -> Iterator[str]:
     tally, wording = breakdown.total(audits), Wording.of(*audits)
     yield from _opening(audits)
-    yield from _top(losses.words_title(audits), losses.lost_words(audits))
+    for title, words in losses.word_lists(audits).items():
+        yield from _top(title, words)
     yield from _top(f"Also {wording.absent}", losses.lost_structure(audits))
     yield from _figures(tally, wording)
     yield from _top("Names held nowhere or unchecked", losses.lost_names(audits))
@@ -57,8 +59,8 @@ def _blocks(audits: Sequence[Audit], show: Sequence[Fate]) -> Iterator[str]:
 def _opening(audits: Sequence[Audit]) -> Iterator[str]:
     yield f"# Compaction audit: {text(outline.session_title(audits[0].session))}"
     yield text(" · ".join(outline.subtitle(audits)))
-    yield f"**{text(' '.join(outline.answer(*audits)))}**"
-    yield f"{outline.caveat(audits)} {outline.reassurance(audits)}".strip()
+    yield f"**{text(' '.join(answer(*audits)))}**"
+    yield f"{caveat(audits)} {outline.reassurance(audits)}".strip()
     yield from (f"> {term}: {text(words)}" for term, words in outline.remarks(audits))
     yield from (f"> {text(notice)}" for notice in outline.notices(audits))
     if not audits[1:]:
@@ -94,7 +96,7 @@ def _figures(tally: Tally, wording: Wording) -> Iterator[str]:
             for margin, group in (("", breakdown.kept_and_dropped(part, wording)), ("↳ ", breakdown.where_held(part)))
             for row in group
         ]
-        yield f"## {family.capitalize()}s"
+        yield f"## {breakdown.TITLES[family]}"
         yield table(["Fate", "Count", "Share", "Of which"], rows, numeric=(1, 2))
     if kinds := breakdown.by_kind(tally):
         fates = breakdown.fate_columns(tally)
@@ -106,7 +108,7 @@ def _figures(tally: Tally, wording: Wording) -> Iterator[str]:
 def _top(title: str, found: Sequence[Loss]) -> Iterator[str]:
     if found:
         yield f"## {title} ({losses.extent(len(found[:_TOP]), len(found))})"
-        yield "\n".join(_brief(item, audit) for item, audit in found[:_TOP])
+        yield "\n".join(map(_brief, found[:_TOP]))
 
 
 def _listing(audit: Audit, fate: Fate) -> Iterator[str]:
@@ -118,10 +120,11 @@ def _listing(audit: Audit, fate: Fate) -> Iterator[str]:
         )
 
 
-def _brief(item: Item, audit: Audit) -> str:
+def _brief(loss: Loss) -> str:
+    item, audit = loss
     wording = Wording.of(audit)
     about = [said_by(item, wording.unit), verdict(item, wording), *marks(item, audit.compaction, wording.unit)]
-    return _entry(item, "; ".join(about), brief_facts(item, wording.unit))
+    return _entry(item, "; ".join(about), brief_facts(item, wording.unit, losses.own_reason(loss)))
 
 
 def _entry(item: Item, about: str, found: Iterable[Fact]) -> str:

@@ -4,18 +4,21 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from compactaudit.model import Audit, Family, Fate, Speaker
+from compactaudit.model import Audit, Family, Fate, Item, Speaker
 from compactaudit.render import breakdown, losses, outline
 from compactaudit.render.entries import dotted, write_bars
 from compactaudit.render.losses import Loss
 from compactaudit.render.page import Page, Span
-from compactaudit.render.phrases import FATE_WORDS, Fact, Wording, marks, quoted, spoken_line
+from compactaudit.render.phrases import FATE_WORDS, Fact, Wording, marks, missing_details, quoted, spoken_line
+from compactaudit.render.verdict import answer, caveat
 from compactaudit.report import costs
 from compactaudit.report.next_steps import write_next_step
+from compactaudit.text.plain import one_line
 
 MOST_LINES = 36
 
 _NAMES_SHOWN = 6
+_LONGEST_NAME = 40
 
 
 class _Room(NamedTuple):
@@ -33,7 +36,7 @@ _ROOMS = (
     _Room(quotes=4, lines_each=2),
     _Room(quotes=3, lines_each=2),
     _Room(quotes=3, lines_each=2, is_airy=False),
-    _Room(quotes=3, lines_each=1, is_airy=False),
+    _Room(quotes=2, lines_each=2, is_airy=False),
     _Room(quotes=2, lines_each=1, is_airy=False),
     _Room(quotes=1, lines_each=1, is_airy=False),
 )
@@ -49,9 +52,9 @@ def write_opening(page: Page, audits: Sequence[Audit]) -> None:
     page.title("audit", outline.session_title(audits[0].session))
     page.write(*dotted((part, "dim") for part in outline.subtitle(audits)))
     page.gap()
-    page.write((" ".join(outline.answer(*audits)), "bold"))
+    page.write((" ".join(answer(*audits)), "bold"))
     if any(audit.size for audit in audits):
-        page.write((outline.caveat(audits), "dim"))
+        page.write((caveat(audits), "dim"))
 
 
 def write_remark(page: Page, remark: Fact, most: int | None = None) -> None:
@@ -62,15 +65,12 @@ def write_remark(page: Page, remark: Fact, most: int | None = None) -> None:
 def _write_draft(audits: Sequence[Audit], command: str | None, room: _Room, page: Page) -> None:
     write_opening(page, audits)
     _write_remarks(page, audits, room)
-    words, structure = losses.lost_words(audits), losses.lost_structure(audits)
-    wording = Wording.of(*audits)
-    _write_quotes(page, losses.words_title(audits), words, room.quotes, room)
-    n_sorts = len({losses.structure_sort(loss.item) for loss in structure})
-    n_shown = min(max(n_sorts, 3 if room.is_airy else 1), 7)
-    _write_quotes(page, f"Also {wording.absent}", structure, n_shown, room._replace(lines_each=_structure_lines(page)))
+    n_left = room.quotes
+    for title, words in losses.word_lists(audits).items():
+        _write_quotes(page, title, words, max(n_left, 1), room)
+        n_left -= len(words)
+    _write_structure(page, audits, room)
     _write_names(page, audits, room)
-    for notice in outline.notices(audits, most=1):
-        page.write((notice, "dim"), indent=2, most=room.lines_each + 1)
     _gap(page, room)
     if room.is_airy and (followed := costs.incident_total(audits)):
         page.write(f"Afterwards: {followed}")
@@ -81,8 +81,13 @@ def _write_draft(audits: Sequence[Audit], command: str | None, room: _Room, page
         write_next_step(page, audits, command, may_continue=room.is_airy and room.quotes == _ROOMS[0].quotes)
 
 
-def _structure_lines(page: Page) -> int:
-    return 1 if page.is_wide else 2
+def _write_structure(page: Page, audits: Sequence[Audit], room: _Room) -> None:
+    """One of each sort, or a few where there is room. They get less room than the user's words."""
+    structure = losses.lost_structure(audits)
+    n_sorts = len({losses.structure_sort(loss.item) for loss in structure})
+    n_shown = min(max(n_sorts, 3 if room.is_airy else 1), 7)
+    own_room = room._replace(lines_each=2 if room.is_airy and not page.is_wide else 1)
+    _write_quotes(page, f"Also {Wording.of(*audits).absent}", structure, n_shown, own_room)
 
 
 def _gap(page: Page, room: _Room) -> None:
@@ -107,11 +112,14 @@ def _write_quotes(page: Page, title: str, found: Sequence[Loss], most: int, room
     _gap(page, room)
     page.write((title, "bold"), (f" ({losses.extent(len(shown), len(found))})", "dim"))
     places = [_place(loss) for loss in shown]
+    reasons_said: set[str] = set()
     for loss, place in zip(shown, places, strict=True):
-        if page.is_wide:
-            _write_quote(page, loss, f"  {place:<{max(map(len, places))}}  ", "", room)
-        else:
-            _write_quote(page, loss, "- ", f"{place} ", room)
+        lead, opening = (f"  {place:<{max(map(len, places))}}  ", "") if page.is_wide else ("- ", f"{place} ")
+        _write_quote(page, loss, lead, opening, room)
+        if reason := losses.own_reason(loss):
+            why = "" if reason in reasons_said else f": {reason}"
+            page.write(("unchecked", "cyan"), (why, "dim"), indent=len(lead), most=room.lines_each)
+            reasons_said.add(reason)
 
 
 def _place(loss: Loss) -> str:
@@ -130,8 +138,8 @@ def _write_quote(page: Page, loss: Loss, lead: str, opening: str, room: _Room) -
     asides: list[list[Span]] = []
     if item.answers:
         asides.append([("answers ", "dim"), quoted(item.answers)])
-    if item.missing:
-        asides.append([("weakened, missing ", "dim"), (", ".join(item.missing), "red")])
+    if is_words and (missing := missing_details(item)):
+        asides.append([("weakened, missing ", "dim"), (missing, "red")])
     if tags and is_words:
         asides.append([("; ".join(tags), "yellow")])
     for spans in asides:
@@ -147,8 +155,17 @@ def _write_names(page: Page, audits: Sequence[Audit], room: _Room) -> None:
     _gap(page, room)
     page.write(("Names", "bold"), what, (f": {amount} {Wording.of(*audits).absent}", "bold"))
     write_bars(page, tally)
-    if names := losses.lost_names(audits):
-        fate = names[0].item.fate
-        texts = list(dict.fromkeys(loss.item.text for loss in names if loss.item.fate is fate))
+    names = [loss.item for loss in losses.lost_names(audits)]
+    nowhere = [item for item in names if item.fate is Fate.NOWHERE]
+    notices = outline.notices(audits, most=1)
+    _write_examples(page, "Held nowhere", nowhere, room)
+    for notice in notices:
+        page.write((notice, "dim"), indent=2, most=room.lines_each + 1)
+    if not nowhere:
+        _write_examples(page, "Such as" if notices else "Unchecked", names, room)
+
+
+def _write_examples(page: Page, title: str, names: Sequence[Item], room: _Room) -> None:
+    if texts := list(dict.fromkeys(one_line(item.text, _LONGEST_NAME) for item in names)):
         listed = ", ".join(texts[:_NAMES_SHOWN]) + (", …" if texts[_NAMES_SHOWN:] else "")
-        page.write((f"{FATE_WORDS[fate].capitalize()}: ", "dim"), listed, indent=2, most=min(room.lines_each, 2))
+        page.write((f"{title}: ", "dim"), listed, indent=2, most=min(room.lines_each, 2))

@@ -46,7 +46,8 @@ def _write_everything(page: Page, audits: Sequence[Audit], show: Sequence[Fate],
         page.write(notice, lead=("! ", "bold yellow"))
     page.gap()
     page.write(" ".join(filter(None, ("" if audits[1:] else breakdown.sizes(audits[0]), outline.reassurance(audits)))))
-    _write_top(page, losses.words_title(audits), losses.lost_words(audits), show)
+    for title, words in losses.word_lists(audits).items():
+        _write_top(page, title, words, show)
     _write_top(page, f"Also {wording.absent}", losses.lost_structure(audits), show)
     _write_breakdown(page, tally, wording)
     _write_kinds(page, tally)
@@ -68,7 +69,8 @@ def _write_top(page: Page, title: str, found: Sequence[Loss], show: Sequence[Fat
     if all(loss.item.fate in show for loss in found):
         return
     page.heading(title, losses.extent(len(found[:_TOP]), len(found)))
-    for item, audit in found[:_TOP]:
+    for loss in found[:_TOP]:
+        item, audit = loss
         wording, is_name = Wording.of(audit), item.family is Family.NAME
         about = [
             (item.text if is_name else kind_of(item), "bold"),
@@ -79,7 +81,7 @@ def _write_top(page: Page, title: str, found: Sequence[Loss], show: Sequence[Fat
         page.write(*dotted(about), lead=(f"  {item.id}  ", "dim"))
         if not is_name:
             page.write(quoted(item.text), indent=4)
-        write_facts(page, brief_facts(item, wording.unit), most=4)
+        write_facts(page, brief_facts(item, wording.unit, losses.own_reason(loss)), most=4)
 
 
 def _write_breakdown(page: Page, tally: Tally, wording: Wording) -> None:
@@ -90,7 +92,7 @@ def _write_breakdown(page: Page, tally: Tally, wording: Wording) -> None:
             drawn = bar(row.share, page.width // 6), TONES.get(row.tone, "yellow") if row.share.part else "dim"
             figure = f"{row.share.part:,} of {row.share.whole:,}"
             rows.append([row.title if row in whole else f"  {row.title}", drawn, figure, row.share.percent])
-        page.heading(f"{family.capitalize()}s")
+        page.heading(breakdown.TITLES[family])
         page.table(rows, "<<>>")
         if details := [f"{row.title.capitalize()}: {row.detail}." for row in (*whole, *parts) if row.detail]:
             page.write((" ".join(details), "dim"), indent=2)

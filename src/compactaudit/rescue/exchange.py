@@ -126,7 +126,10 @@ class Exchanges:
         if block.speaker is not Speaker.ASSISTANT or block.channel is Channel.CHOICE:
             return None
         later = [each for each in neighbours if each.line > block.line]
-        reply = next((each for each in (later[:1] if is_settled else later) if each.speaker is Speaker.USER), None)
+        if is_settled:
+            # What is given to a command, such as a session's new name, answers nothing.
+            later = [each for each in later[:1] if not each.command]
+        reply = next((each for each in later if each.speaker is Speaker.USER), None)
         return self._quote(reply, one_line(clean(reply.text), _REPLY_LENGTH)) if reply else None
 
     def _not_picked(self, answer: Block, neighbours: Sequence[Block]) -> Iterator[Quote]:

@@ -114,7 +114,8 @@ def _scalar(text: str) -> str:
 
 def _whereabouts(session: Session) -> str:
     """Where lint can find the transcript, without the user's name where that can be avoided."""
-    path = session.path.resolve()
+    # The file's own name is the session's id, so a link must keep it.
+    path = session.path.parent.resolve() / session.path.name
     with suppress(ValueError, RuntimeError):
         path = "~" / path.relative_to(Path.home().resolve())
     return clean(path.as_posix())

@@ -80,7 +80,7 @@ def sections(survey: Survey) -> list[Section]:
     known = pooled(row.known for row in survey.rows)
     n_reviewed = sum(row.reviewed is not None for row in survey.rows)
     found = [
-        Section("Statements", "your rules, facts and open work", known.only(Family.STATEMENT)),
+        Section("Statements", "your words and context items", known.only(Family.STATEMENT)),
         Section(
             "Reviewed points",
             f"model-labelled, {counted(n_reviewed, 'compaction')}",
