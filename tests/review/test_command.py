@@ -38,12 +38,12 @@ def stored():
 
 
 def test_a_note_does_not_take_a_commands_argument_for_a_reply(run, scene, tmp_path):
-    scene.chat.user("Why do the tests fail?")
     scene.chat.assistant(FINDING)
+    line = len(scene.chat.records)
     scene.chat.command("rename", "two-lines")
     path = scene.save()
     answer = tmp_path / "answer.json"
-    answer.write_text(json.dumps([point(2, FINDING, worth=2)]), encoding="utf-8")
+    answer.write_text(json.dumps([point(line, FINDING, worth=2)]), encoding="utf-8")
     run("review", path, "--import", answer)
     run("rescue", path, "--to", tmp_path / "written")
     [note] = (tmp_path / "written" / "memory").iterdir()

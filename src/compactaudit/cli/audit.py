@@ -57,8 +57,9 @@ def command(
     """
     chosen = pick_format(format, output)
     options = build_options(compaction, summary, repo, notes, scope)
+    needs_passages = bool(chosen is not Format.TEXT or verbose or show or fail_on)
     with progress_bar() as progress:
-        audits = audit_session(session, options, progress, parallel=True)
+        audits = audit_session(session, options, progress, parallel=True, passages=needs_passages)
     warn(warning for audit in audits for warning in audit.warnings)
     inputs = [stored_in(audits[0].session.path), *filter(None, [summary])]
     report = render(audits, chosen, show or (), repeated_arguments(session, options), verbose)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from compactaudit.model import LABELLABLE, Audit, Fate
+from compactaudit.model import LABELLABLE, Audit, Fate, Speaker
 from compactaudit.render import losses
 from compactaudit.render.page import Page
 
@@ -33,7 +33,8 @@ def _next_steps(audits: Sequence[Audit]) -> list[_Step]:
     items = losses.known_items(audits)
     fates = {item.fate for item in items}
     steps = []
-    if any(item.fate is not Fate.KEPT for audit in audits for item in audit.items):
+    typed = (item for audit in audits for item in audit.items if item.speaker is Speaker.USER)
+    if any(item.fate is not Fate.KEPT for item in (*items, *typed)):
         steps.append(_Step("rescue", "", "a brief to paste into the session"))
     if any(audit.compaction.is_live for audit in audits):
         steps.append(_Step("install", "", "restore losses after each compaction", takes_arguments=False))

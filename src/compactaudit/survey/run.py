@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from compactaudit.agents.sessions import open_transcript, size_of
-from compactaudit.audit.items import Extractor, extract
+from compactaudit.audit.items import Extractor, extract, extract_without_passages
 from compactaudit.audit.pipeline import audit_sides
 from compactaudit.audit.selection import check_inputs, selected_sides
 from compactaudit.audit.subtracting import After, Draft
@@ -98,7 +98,7 @@ def survey_files(
 
 def extract_known(sides: BeforeAfter, after: After, activity: Activity, scope: Scope) -> Iterator[Draft]:
     """The items without the candidates, which are in no figure and are the slowest to look up."""
-    return (draft for draft in extract(sides, after, activity, scope) if draft.item.is_known)
+    return (draft for draft in extract_without_passages(sides, after, activity, scope) if draft.item.is_known)
 
 
 def _counted(results: Iterable[Result], task: str, total: int, progress: Progress) -> Iterator[Result]:
