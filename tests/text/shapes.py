@@ -47,6 +47,37 @@ def leaks(cleaned: str, values: list[str]) -> bool:
 
 
 SECRETS = r"""
+Authorization: GenieKey <uuid>
+JSESSIONID=<hex 32>
+gh auth login --with-token <<< <hex 40>
+echo <hex 40> | gh auth login --with-token
+wandb login <hex 40>
+-Dsonar.login=<hex 40>
+openssl enc -aes-256-cbc -k <human>
+lftp -u bob,<human> host
+twine upload -u bob -p <human>
+rabbitmqctl add_user bob <human>
+sqlplus scott/<human>@orcl
+<key>Password</key> <string><word></string>
+<password>⏎  <word>⏎</password>
+<password><![CDATA[<word>]]></password>
+{"ParameterKey":"DBPassword","ParameterValue":"<word>"}
+password: !!str <word>
+char password[] = "<word>";
+password: ${DB_PASSWORD:<human>}
+variable "db_password" {⏎  default = "<word>"⏎}
+jwt.sign(payload, '<word>')
+SET PASSWORD FOR root = '<word>'
+log in as admin:Tr<digits 2>b&<mixed 8>
+<hex 32> is the API key
+| user | password |⏎|---|---|⏎| bob | <human> |
+DBPASS=<word>
+TOTP_SEED=<upper 16>
+DB_PASSWORD={k7<mixed 12>
+DB_PASSWORD=ab`<mixed 12>
+password%3D<human>%26next
+app:<human>@db.example.com:5432/shop
+mc alias set s3 http://localhost minio q7Zx4K<digits 2>vB9wM3
 RAILS_MASTER_KEY=<hex 32>
 APP_KEY=base64:<base64 43>=
 AWS_SECRET_ACCESS_KEY=/<base64 39>
@@ -314,6 +345,17 @@ ALTER ROLE app PASSWORD '<word>'
 """.strip().splitlines()
 
 HARMLESS = r"""
+existingSecret: postgres-credentials
+password: bcrypt
+USE_AUTH=enabled REQUIRE_PASSWORD=always NUM_PASS=120
+EOS_TOKEN="endoftext"
+changePassword: 'change-password'
+auth: next-auth@5.0.0-beta.4
+private key: ed25519
+access token: 15-minute expiry
+login fails on python311
+ENCRYPTION_KEY=<base64_32_char_key>
+glTexCoord2hvNV Int32x4ToF32x4 SHA256withRSA
 Always call fetch with credentials: 'include'.
 credentials: "same-origin"
 Always use the design token color-primary-500-contrast for buttons.

@@ -9,7 +9,15 @@ from typing import NamedTuple
 
 from compactaudit.text.secrets import Span
 from compactaudit.text.secrets.telling import Telling, telling_of
-from compactaudit.text.secrets.values import is_expression, is_generated, is_location, is_stand_in, is_words, word_share
+from compactaudit.text.secrets.values import (
+    is_expression,
+    is_generated,
+    is_location,
+    is_random,
+    is_stand_in,
+    is_words,
+    word_share,
+)
 from compactaudit.text.words import is_everyday
 
 _JUDGED = 300
@@ -18,22 +26,25 @@ _NAME_CHARACTERS = string.ascii_letters + string.digits + "_.-"
 _OPENINGS = ("${", "api ", "access ", "secret ", "private ", "license ", "licence ")
 """What belongs to a name although it is set apart, as in "API key"."""
 _LINK_AND_VALUE = r"""
-    (?P<rest>[A-Za-z0-9_-]{0,40}+) (?P<closed>(?:\\?["'`]|\*\*){0,2}+\]?\)?)
-    (?: (?: ,?\s{1,40}\\?"?value\\?"?[ ]?[:=][ ]?                       # a record of a name and a value
+    (?P<rest>[A-Za-z0-9_-]{0,40}+) (?P<closed>(?:\\?["'`]|\*\*){0,2}+\[?\]?\)?)
+    (?: (?: ,?\s{0,40}\\?"?(?:Parameter)?[vV]alue\\?"?[ ]?[:=][ ]?  # a record of a name and a value
+          | </key>\s{0,40}<string> | >\s{0,40}<!\[CDATA\[ | >\n\s{0,40}(?=[^<\s]{1,300}\s{1,40}</)  # an element
+          | [ ]\{[^{}]{0,200}?default[ ]{1,20}=[ ] | [ ]\{[ ](?=["'])    # a block with a default
           | [ ]?(?:\|\||\?\?)[ ]? | (?P<default>:-)                     # a default
           | (?::[ ]?[\w\[\]|&'. ]{1,30}?(?=[ ]=[ ]) | [ ]string(?=[ ]=))?  # a type
             [ \t]{0,40}+ (?P<sign>:=|\?=|=>|<-|=(?!=)|:(?!:)|：|>(?=[^<\s]{1,300}</)) (?:\*\*)?[ \t]{0,40}+
-        ) (?P<block>[|>]-?)? (?P<below>\n\s{0,40}(?:```\w{0,10}\n)?)?
+        ) (?:(?:!!str|&[a-z_-]{1,30})[ ](?=[\w"']))?                    # YAML's tag or anchor
+        (?P<block>[|>]-?)? (?P<below>\n\s{0,40}(?:```\w{0,10}\n|-[ ])?)?
       | (?P<said> (?:[ ](?:for|of|to|on)(?:[ ][\w.@'-]{1,30}){1,4}?)?
                   (?:[ ]\([^()\n]{1,30}\)|,[^,\n]{1,30},)?
                   (?:[ ](?:is|was|ist|es|est|é)(?:[ ]now)?:?[ ]|:[ ]|'s[ ]|[ ](?:->|[-–—→])[ ]) | [ ]?[は是为][ ]? )
       | (?P<argument> \( | ,[ ]? ) (?=["'])
-      | (?P<beside> [ ](?:to|--body|--value)[ ] | [ ]?\|[ ] | [ \t]{1,8} )
+      | (?P<beside> [ ](?:to|--body|--value|<<<)[ ] | [ ]?\|[ ] | [ \t]{1,8} )
     )
     (?: \[?[bfr@]?(?P<quote>"{3}|\\?["'`]|“) (?P<quoted>(?:(?!(?P=quote))(?:[^\n”\\]|\\.)){1,300}+) (?=(?P=quote)|”)
       | \\?["'`]?(?P<bare>[!\#-&(-_a-~À-ӿ]) )
 """
-_BARE = re.compile(r"""(?:(?![,;&][A-Za-z_][\w.-]{0,40}=(?!=|\s|$)|\\[n"]|</)[!#-&(-_a-~À-ӿ]|["'](?=\w{3}))*+""")
+_BARE = re.compile(r"""(?:(?![,;&][A-Za-z_][\w.-]{0,40}=(?!=|\s|$)|\\[n"]|</)[!#-&(-_a-~À-ӿ]|["'`](?=\w{3}))*+""")
 _TRAILING = ".,;:)]}>*\\"
 _GOES_ON = re.compile(r" [\w(]|[,)]")
 """After a plain word, this shows it to be prose or an argument."""
@@ -101,6 +112,8 @@ def _is_secret(pair: _Pair) -> bool:
         return len(value) == 40 and (telling > Telling.KEY or pair.name.isupper())
     if is_generated(value):
         return True
+    if len(value) >= 10 and is_random(value) and _ONE_TOKEN.fullmatch(value) and telling is Telling.KEY:
+        return pair.link is _Link.SETTING and pair.name.isupper()
     if telling > Telling.KEY and value.isdigit() and len(value) >= 12:
         return True
     if telling is Telling.KEY or len(value) < (3 if telling is Telling.PASSWORD else 6):
@@ -151,8 +164,9 @@ def named_values(text: str, words: Iterable[Span]) -> Iterator[Span]:
             continue
         done = match.end("rest")
         name = text[_start_of_name(text, word_start) : done]
-        # In `${NAME:?message}` and `${NAME:0:8}` the shell gives no value.
-        if telling_of(name) is Telling.NOT or (name.startswith("${") and match["sign"] == ":"):
+        # In `${NAME:?message}` and `${NAME:0:8}` the shell gives no value. In `${NAME:default}` Spring does.
+        is_expansion = name.startswith("${") and match["sign"] == ":" and not (match["bare"] or "").isalpha()
+        if telling_of(name) is Telling.NOT or is_expansion:
             continue
         is_quoted = bool(match["quoted"])
         start, end = match.span("quoted" if is_quoted else "bare")

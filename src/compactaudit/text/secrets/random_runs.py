@@ -12,12 +12,14 @@ from compactaudit.text.secrets import Span
 from compactaudit.text.secrets.values import is_random, word_share
 
 _SHORTEST = 20
+_SHORTEST_ALONE = 12
+"""A shorter run counts only as a word of its own, with digits and both cases."""
 _SHORTEST_WITHOUT_DIGITS = 14
 _SHORTEST_IN_ONE_CASE = 32
 """Ids and temporary folders in one case are shorter than this."""
 _RUN_CHARACTERS = (string.ascii_letters + string.digits + "+/_-").encode()
 _OUTLINE = bytes(ord("x") if code in _RUN_CHARACTERS else ord(" ") for code in range(256))
-_RUN = re.compile(b"x" * _SHORTEST + b"x*")
+_RUN = re.compile(b"x" * _SHORTEST_ALONE + b"x*")
 """Matches in a text's outline. That is many times quicker than a class of characters in the text itself."""
 _PART = re.compile(r"[A-Za-z0-9]+")
 _UNBROKEN = re.compile(r"[A-Za-z0-9]{10,}")
@@ -37,6 +39,9 @@ _PUBLIC_LABEL = re.compile(
 _HEXADECIMAL_KEY = re.compile(r"(?![0-9a-f]{40}\Z)[0-9a-f]{32,}")
 _SETTING = re.compile(r"[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++=\Z")
 _PUBLIC_SETTING = re.compile(r"ID[_=]|SHA|HASH|SUM|DIGEST|MD5|COMMIT|REV|REF=|TAG|CACHE|PUBLIC")
+_PART_OF_NAME = re.compile(r"\.\w|\(")
+_NAME_OR_NUMBER = re.compile(r"[A-Za-z][a-z]+[A-Z](?=[a-z]?[aeiou])[a-z]{2,}[A-Z][a-z]|0x[0-9a-f]{4}")
+_USUAL_NUMBER = re.compile(r"16|32|64|128|256|512")
 _PADDING = re.compile(r"={1,2}(?![\w=])")
 _ESCAPE_BEFORE = re.compile(r"(?<=\\)[nrt]|(?<=%)[0-9A-F]{2}")
 
@@ -56,9 +61,19 @@ def _is_plain(part: str) -> bool:
     return word_share(part) > 0.9 or (len(part) >= 8 and bool(_HEXADECIMAL.fullmatch(part)))
 
 
+def _is_generated_password(word: str) -> bool:
+    """Whether a short word changes kind more often than a name such as `Int32x4ToF32` does."""
+    if not word.isalnum() or word.isalpha() or word.isupper() or sum(map(str.isupper, word)) < 2:
+        return False
+    n_changes = len(_CHANGE_OF_KIND.findall(_USUAL_NUMBER.sub("", word)))
+    return n_changes >= len(word) / 3 and not _NAME_OR_NUMBER.match(word) and _is_generated(word)
+
+
 @lru_cache(maxsize=1 << 14)
 def _secret_part(run: str) -> Span | None:
     """The part of a run to hide. A path or a prefix of words before the secret stays."""
+    if len(run) < _SHORTEST:
+        return (0, len(run)) if _is_generated_password(run) else None
     pieces = [piece for piece in _UNBROKEN.finditer(run) if _is_generated(piece[0])]
     if not pieces or _PUBLIC_DATA.match(run) or _PUBLIC_PREFIX.search(run[: pieces[0].start()]):
         return None
@@ -76,7 +91,7 @@ def _is_hexadecimal_setting(text: str, start: int, end: int) -> bool:
 
 
 def random_runs(text: str) -> Iterator[Span]:
-    """Each run of 20 or more random letters and digits that is not known to be a public id."""
+    """Each run of random letters and digits that is not known to be a public id."""
     for found in _RUN.finditer(text.encode("ascii", "replace").translate(_OUTLINE)):
         start, end = found.span()
         if escape := _ESCAPE_BEFORE.match(text, start):
@@ -84,6 +99,8 @@ def random_runs(text: str) -> Iterator[Span]:
         if text[start - 1 : start] == "=" and _is_hexadecimal_setting(text, start, end):
             yield start, end
         part = _secret_part(text[start:end])
-        if part and not _PUBLIC_LABEL.search(text[max(start - 24, 0) : start]):
+        if not part or (end - start < _SHORTEST and _PART_OF_NAME.match(text, end)):
+            continue
+        if not _PUBLIC_LABEL.search(text[max(start - 24, 0) : start]):
             padding = _PADDING.match(text, start + part[1])
             yield start + part[0], padding.end() if padding else start + part[1]

@@ -24,19 +24,27 @@ _PASSWORD_WORDS = word_set("""
     password passwd passphrase passcode passwort kennwort wachtwoord contraseña senha hasło пароль 密码 密碼 パスワード
     비밀번호 mnemonic
 """)
-_SHORT_PASSWORD_WORDS = word_set("pass passe pwd pw psk")
-_SECRET_WORDS = word_set("secret apikey authtoken accesstoken secretkey accesskey privatekey")
-_TOKEN_WORDS = word_set("token credential credentials creds auth authorization 密钥 令牌 トークン")
-_KEY_WORDS = word_set("key keys tokens secrets salt pepper sig signature hmac cookie sessid sessionid sid pat キー")
+_SHORT_PASSWORD_WORDS = word_set("pass passe pwd pw psk dbpass bindpw rootpw storepass keypass")
+_SECRET_WORDS = word_set("secret apikey authtoken accesstoken secretkey accesskey privatekey masterkey authkey")
+_TOKEN_WORDS = word_set("token credential credentials creds auth authorization jwt 密钥 令牌 トークン")
+_KEY_WORDS = word_set("""
+    key keys tokens secrets passwords salt pepper sig signature hmac cookie sessid sessionid jsessionid sid pat seed
+    キー
+""")
 _KINDS_OF_SECRET_KEY = word_set("""
     api access secret private auth account signing encryption master license licence app client shared subscription
-    service role admin deploy preshared refresh bearer bot
+    service role admin deploy preshared refresh bearer bot consumer jwt hmac
 """)
 _KINDS_OF_PUBLIC_KEY = word_set("""
     public pub publishable cache primary foreign sort partition idempotency row object map dedup dedupe page next
     design color colour restore
 """)
 _KINDS_OF_ACCOUNT = word_set("admin db database ftp mail mysql pg proxy redis root smtp user wifi")
+_NOT_THE_THING = word_set("""
+    use require show hide skip enable disable has is need forgot reset change confirm existing error errors label num
+    render eos bos pad unk sep cls
+""")
+"""A name that starts so is a switch, a message or another sense of the word, unless its value says otherwise."""
 _SAME_THING = word_set(
     "value val base data b64 hex string str raw plain prod production dev staging test old new local"
 )
@@ -54,13 +62,18 @@ def telling_of(name: str) -> Telling:
     while len(parts) > 1 and parts[-1] in _SAME_THING:
         parts.pop()
     *before, last = parts or [""]
+    telling = _telling_of_parts(name, before, last)
+    return min(telling, Telling.TOKEN) if before and before[0] in _NOT_THE_THING else telling
+
+
+def _telling_of_parts(name: str, before: list[str], last: str) -> Telling:
     kind = before[-1] if before else ""
     if last.endswith(tuple(_PASSWORD_WORDS)):
         return Telling.PASSWORD
     if name == "PASS":
         return Telling.KEY  # A test runner prints it before a test's name.
     if last in _SHORT_PASSWORD_WORDS:
-        is_plain = (name.isupper() and before) or name == "Pwd" or kind in _KINDS_OF_ACCOUNT
+        is_plain = (name.isupper() and before) or name == "Pwd" or kind in _KINDS_OF_ACCOUNT or len(last) > len("passe")
         return Telling.PASSWORD if is_plain else Telling.TOKEN
     if (kind, last) == ("secret", "id"):
         return Telling.TOKEN

@@ -16,7 +16,8 @@ _WORD_AND_NUMBER = re.compile(r"[A-Za-z]{3}[a-z]*[0-9](?:[0-9]+|[0-9]*[a-z]{3,})
 _SYMBOL_INSIDE = re.compile(r"[0-9][!@#$%^&*]|[!@#$%^&*][0-9]|[A-Za-z][!@#$%^&*][A-Za-z]")
 _STAND_IN = re.compile(
     r"""\$?\$\{.* | \$\(.* | \$[A-Z_][A-Z\d_]*(?:[/:].*)? | \$[a-z_]+(?:[A-Z][a-z]+)* | \$env:\w+ | \$\d | %\w+%
-      | %(?:\(\w+\))?[a-z] | <[\w .:/|-]*>? | [\#%]?\{[{\w\s.:!\[\]'"()]*\}* | \[[A-Za-z_ ]*\]?
+      | %(?:\(\w+\))?[a-z] | \[[A-Za-z_ ]*\]?
+      | (?!.[A-Za-z]*\d[A-Za-z\d]*$) (?: <[\w .:/|-]*>? | [\#%]?\{[{\w\s.:!\[\]'"()]*\}* )
       | [\w-]{0,14}(?:\.\.\.|…|\*\*\*|[xX]{3,})[*xX.]*
       | (?i:(?:your|replace)[_ -].*|.*[_-]here|(?:redacted\W?)+|placeholder|todo|tbd)
       | (?:op|vault|env|file)://.* | arn:aws:.* | [\W_]* | \.\*.*""",
@@ -25,7 +26,8 @@ _STAND_IN = re.compile(
 _KEYWORD = re.compile(
     r"(?i:str|string|text|varchar|none|null|nil|true|false|yes|bool|boolean|any|number|required|optional|undefined"
     r"|await|new|func|function|lambda|pass|password|passphrase|secret|token|empty|unset|u?int\d*|float\d*|bytes?\d*|base64|sha\d+"
-    r"|argon2\w*|pbkdf2\S*"
+    r"|argon2\w*|pbkdf2\S*|[bs]crypt|hashed|unchanged|enabled|disabled|ed25519|(?:rsa|aes|hmac-sha)-?\d+"
+    r"|(?:[a-z-]+@|v)?\d{1,3}\.\d{1,3}\.\d{1,3}(?:-[a-z]+\.?\d*)?|\d{1,3}-(?:bit|byte|minute|hour|day)"
     r"|utf-?8|\w{1,2}|Secret[A-Z][a-z]+)\W*"
 )
 _EXPRESSION = re.compile(r"[&*!@]?(?:[A-Za-z_$][\w$]*(?:\??\.|::|->))*[A-Za-z_$][\w$]*!?(?P<call>[(\[<].*)?\W*")
@@ -90,4 +92,4 @@ def is_expression(value: str) -> bool:
 
 def is_location(value: str) -> bool:
     """Whether a value is a path or an address, which says where a secret is and not what it is."""
-    return bool(_LOCATION.fullmatch(value)) and (value.startswith("http") or word_share(value) > 0.3 or len(value) < 16)
+    return bool(_LOCATION.fullmatch(value)) and (value.startswith("http") or word_share(value) > 0.3 or len(value) < 12)
