@@ -48,6 +48,13 @@ def test_a_closed_pipe_is_no_error(transcript, format):
         assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize("words", ["--help >/dev/full", "search retry >&-", "survey >&-"])
+def test_output_that_cannot_be_written_gets_one_line(transcript, words):
+    result = subprocess.run(["sh", "-c", f'exec "$@" {words}', "sh", *PROGRAM], capture_output=True, text=True)
+    assert (result.returncode, result.stderr[:6], result.stderr.count("\n")) == (2, "error:", 1)
+
+
 @posix_only
 def test_ctrl_c_ends_it_quietly(tmp_path):
     os.mkfifo(pipe := tmp_path / "live.jsonl")

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from compactaudit.cli.terminal import emit, say
+from compactaudit.cli.terminal import emit, flush_output, say
 from compactaudit.errors import CompactAuditError
 from compactaudit.version import __version__
 
@@ -42,7 +42,7 @@ def _root(
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
     ] = False,
 ) -> None:
-    """Find out what a Claude Code compaction dropped, and whether git or your notes still hold it.
+    """Find out what a coding agent's compaction dropped, and whether git or your notes still hold it.
 
     Example: run `compactaudit audit` in your project's folder.
     """
@@ -69,6 +69,8 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
+        if sys.stdout is None:
+            raise CompactAuditError("Cannot write the result: standard output is closed.")
         build_app(arguments[0] if arguments else "")(arguments, prog_name="compactaudit")
     except SystemExit as stop:
         # Typer exits with 1 when the reader of its help has gone, and here 1 means a finding.
@@ -76,6 +78,7 @@ def main(arguments: list[str] | None = None) -> None:
             raise
     except (CompactAuditError, OSError, sqlite3.Error) as error:
         say(f"error: {error}")
+        flush_output()
         sys.exit(2)
     except MemoryError:
         say("error: Out of memory. Audit one compaction at a time, with the default --scope.")

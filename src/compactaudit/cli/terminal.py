@@ -68,14 +68,12 @@ def emit(
 def _is_standard_output(path: Path) -> bool:
     """Whether a path is `/dev/stdout`, or the file that the shell has already opened as that."""
     try:
-        return sys.stdout is not None and os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno()))
+        return os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno()))
     except OSError:
         return False
 
 
 def _print(report: "str | RenderableType") -> None:
-    if sys.stdout is None:
-        raise CompactAuditError("Cannot write the result: standard output is closed.")
     try:
         if isinstance(report, str):
             # Documents are UTF-8 whatever the console's encoding is.
@@ -90,6 +88,14 @@ def _print(report: "str | RenderableType") -> None:
     except OSError as error:
         _discard(sys.stdout)
         raise CompactAuditError(f"Cannot write the result: {error.strerror}.") from error
+
+
+def flush_output() -> None:
+    """Write what is still buffered, such as Typer's help, or give it up."""
+    try:
+        print(end="", flush=True)
+    except OSError:
+        _discard(sys.stdout)
 
 
 def _discard(stream: TextIO) -> None:
