@@ -12,7 +12,11 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _QUOTED = re.compile(r""""((?:[^"\\]++|\\.)*+)"|'([^']*+)'|\\([ "'$()])""", re.DOTALL)
-_ASSIGNMENT = re.compile(r"\w+=")
+_ASSIGNMENT = re.compile(r"(\w+)=(.*)", re.DOTALL)
+_VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)\})")
+_PLAIN_VALUE = re.compile(r"[^\s$`]{1,1000}")
+_SHELLS = ("sh", "bash", "zsh")
+_DEEPEST_SHELL = 4
 _PLACEHOLDER = re.compile("<<\ue000(\\d+)")
 _OPENS_BLOCK = ("if", "for", "while", "until", "case")
 _CLOSES_BLOCK = ("fi", "done", "esac")
@@ -54,8 +58,8 @@ class Command(NamedTuple):
         return self.joiner is Joiner.PIPE
 
 
-def split_commands(line: str) -> Iterator[Command]:
-    """The simple commands in a command line, in order."""
+def split_commands(line: str, depth: int = 0) -> Iterator[Command]:
+    """The simple commands in a command line, in order. Those given to `sh -c` are in a subshell."""
     n_blocks = 0
     for command in _split(line):
         words = command.words
@@ -63,7 +67,19 @@ def split_commands(line: str) -> Iterator[Command]:
         while words and words[0] in _PREFIXES:
             words = words[1:]
             n_blocks += bool(words) and words[0] in _OPENS_BLOCK
-        yield command._replace(words=words, is_conditional=n_blocks > 0)
+        command = command._replace(words=words, is_conditional=n_blocks > 0, depth=command.depth + depth)
+        if command.program in _SHELLS and words[1:2] in (["-c"], ["-lc"]) and words[2:] and depth < _DEEPEST_SHELL:
+            yield from _inner_commands(command)
+        else:
+            yield command
+
+
+def _inner_commands(shell: Command) -> Iterator[Command]:
+    for number, inner in enumerate(split_commands(shell.words[2], max(shell.depth, 0) + 1)):
+        # All of them run only if the shell does.
+        depends = inner.joiner is Joiner.THEN and shell.joiner is not Joiner.THEN
+        joiner = shell.joiner if not number else Joiner.AND if depends else inner.joiner
+        yield inner._replace(joiner=joiner, is_conditional=inner.is_conditional or shell.is_conditional)
 
 
 def _split(line: str) -> Iterator[Command]:
@@ -73,10 +89,12 @@ def _split(line: str) -> Iterator[Command]:
     redirect = ""
     appends = False
     groups = _Groups()
+    variables = _Variables()
     for token in _TOKEN.finditer(line + "\n"):
         if bodies and (lifted := _PLACEHOLDER.search(token[0])) and int(lifted[1]) < len(bodies):
             heredoc = bodies[int(lifted[1])]
         if token["operator"] or (token[0] in ("{", "}") and not words):
+            words = variables.end_command(words)
             if words or target:
                 yield Command(words, target, appends, heredoc, groups.take_joiner(), groups.depth)
             groups.read(token[0])
@@ -84,12 +102,43 @@ def _split(line: str) -> Iterator[Command]:
         elif token["redirect"]:
             redirect = "" if token[0][-1].isdigit() else token[0]
         elif word := token["word"]:
+            word = word if "'" in word or "\\$" in word else variables.expanded(word)
             word = _QUOTED.sub(lambda quoted: quoted[quoted.lastindex or 0], word)
             if redirect and not redirect.startswith("2"):
                 target, appends = word, redirect.endswith(">>")
-            elif not redirect and (words or not _ASSIGNMENT.match(word)):
+            elif not redirect and words in ([], ["export"], ["env"]) and (assigned := _ASSIGNMENT.match(word)):
+                variables.assign(assigned[1], assigned[2])
+                words = []
+            elif not redirect:
                 words.append(word)
             redirect = ""
+
+
+class _Variables:
+    """The variables that a command line itself sets to plain text."""
+
+    def __init__(self) -> None:
+        self._known: dict[str, str] = {}
+        self._assigned: dict[str, str] = {}
+        """Those set by the command being read."""
+
+    def assign(self, name: str, value: str) -> None:
+        self._assigned[name] = value if _PLAIN_VALUE.fullmatch(value) else f"${name}"
+
+    def expanded(self, word: str) -> str:
+        return _VARIABLE.sub(lambda use: self._known.get(use[1] or use[2], use[0]), word) if self._known else word
+
+    def end_command(self, words: list[str]) -> list[str]:
+        """A command's words, with git's folder as an option. What is set in front of a program is for it alone."""
+        assigned, self._assigned = self._assigned, {}
+        if not words:
+            self._known |= assigned
+        elif words[0] in ("for", "read", "unset"):
+            for name in words[1:]:
+                self._known.pop(name, None)
+        elif words[0] == "git" and (folder := assigned.get("GIT_DIR") or self._known.get("GIT_DIR")):
+            return ["git", f"--git-dir={folder}", *words[1:]]
+        return words
 
 
 class _Groups:
