@@ -3,8 +3,8 @@
 import pytest
 
 from compactaudit.agents.sessions import describe, open_transcript
-from compactaudit.conversation.types import RECORD_HEADING, Channel
-from compactaudit.model import Speaker
+from compactaudit.conversation.types import Channel
+from compactaudit.model import BRIEF_HEADING, Speaker
 
 
 def texts(blocks):
@@ -112,7 +112,7 @@ def test_a_nested_file_alone_does_not_say_what_else_was_reloaded(today, last):
 
 
 def test_our_hooks_text_is_kept_once_and_never_said(today, last):
-    ours = f"{RECORD_HEADING}\nUser: never touch `ledger_job`."
+    ours = f"{BRIEF_HEADING}\nUser: never touch `ledger_job`."
     today.compact()
     today.attach("hook_additional_context", content=["Another hook.", ours])
     assert texts(last().attachments) == ["Another hook.", ours]
@@ -145,3 +145,12 @@ def test_a_notice_written_late_does_not_make_its_turn_look_rewound(today, last, 
     today.user("Next.")
     today.compact()
     assert ("Finished." in texts(last().before), last().warnings) == (is_live, ())
+
+
+def test_a_brief_that_came_with_a_later_prompt_counts_as_restored(today, last):
+    ours = f"{BRIEF_HEADING}\nUser: never touch `ledger_job`."
+    today.compact()
+    today.assistant("Back.")
+    today.user("Go on.")
+    today.attach("hook_additional_context", content=["Another hook.", ours])
+    assert texts(last().attachments) == [ours]

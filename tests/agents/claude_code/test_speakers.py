@@ -152,3 +152,30 @@ def test_repeating_a_queued_rule_after_the_compaction_does_not_unsay_it(chat, al
     chat.compact()
     chat.user("no tabs")
     assert [typed(sides) for sides in all_sides()] == [["no tabs"], ["no tabs"]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Strip the <system-reminder> tags. Never round amounts. Strip </system-reminder> too.",
+        "Drop all from `<system-reminder>` to `</system-reminder>`.",
+        "Unknown skill: is all it says. Never round amounts.",
+    ],
+)
+def test_words_about_the_harness_are_still_the_users(chat, all_sides, text):
+    chat.user(text)
+    assert typed(all_sides()[0]) == [text]
+
+
+@pytest.mark.parametrize("tag", ["pasted_content", "user_query"])
+def test_a_bare_wrapper_is_taken_off(chat, all_sides, tag):
+    chat.user(f"<{tag}>\nNever round amounts.\n</{tag}>")
+    assert typed(all_sides()[0]) == ["Never round amounts."]
+
+
+def test_a_skill_is_known_by_its_opening_whichever_way_its_command_is_recorded(chat, all_sides):
+    chat.version = "2.1.280"
+    for name, body in (("cutting", "Base directory for this skill: /skills/cutting\n\nSteps."), ("model", "Caveat.")):
+        chat.user(f"<command-name>/{name}</command-name>\n<command-message>{name}</command-message>")
+        chat.user(body, isMeta=True)
+    assert [each.text for each in all_sides()[0].recorded] == ["Skill: cutting was not loaded again"]

@@ -70,6 +70,7 @@ class RecordReader:
         self._timestamp: str | None = None
         self._invoked = ""
         """The skill or command whose instructions the next message may hold."""
+        self._may_be_built_in = False
 
     def read(self, line: int, raw: Json) -> Record:
         """The record at a line."""
@@ -166,11 +167,15 @@ class RecordReader:
             self._record.media += (part["type"],)
         if not text:
             return
-        if raw.get("isMeta") and self._invoked:
+        if (
+            raw.get("isMeta")
+            and self._invoked
+            and (text.startswith(speakers.SKILL_OPENING) or not self._may_be_built_in)
+        ):
             self._record.skills += (Skill(self._invoked),)
         # A command that runs in the harness, such as /model, is recorded with its name first and loads nothing.
-        is_invocation = text.startswith("<command-message>")
-        self._invoked = speakers.command_in(text).removeprefix("/") if is_invocation else ""
+        self._may_be_built_in = not text.startswith("<command-message>")
+        self._invoked = speakers.command_in(text).removeprefix("/") if text.startswith("<command-") else ""
         if text in self._tools.scheduled_prompts and "origin" not in raw:
             voice = voices.HARNESS
         self._add_text(text, voice, result)

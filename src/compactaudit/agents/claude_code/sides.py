@@ -23,6 +23,7 @@ def build_sides(compaction: Compaction, earlier: Segment, later: Segment) -> Bef
     before = tuple(map(_muted_if_ours, _without_cleared(everything, earlier.cleared)))
     preserved = _without_cleared(blocks_of(later.preserved), earlier.cleared) + blocks_of(later.copies)
     attachments = tuple(b for b in blocks_of(later.opening_attachments()) if b.channel is Channel.ATTACHMENT)
+    late_briefs = tuple(filter(_is_brief, blocks_of(later.records[len(later.opening()) :])))
     summary = later.summary.blocks[0].text if later.summary and later.summary.blocks else ""
     resumed = later.copies[-1].line if later.copies else 0
     following = [record for record in later.chain.records if record.line > resumed]
@@ -44,7 +45,7 @@ def build_sides(compaction: Compaction, earlier: Segment, later: Segment) -> Bef
         summary=summary,
         summary_line=later.summary.line if later.summary else 0,
         preserved=preserved,
-        attachments=attachments,
+        attachments=attachments + late_briefs,
         following=blocks_of(following),
         size=size if known else None,
         tasks=earlier.end.tasks,
@@ -66,11 +67,14 @@ def _without_cleared(blocks: tuple[Block, ...], cleared: set[str]) -> tuple[Bloc
     return tuple(b for b in blocks if not (b.channel is Channel.RESULT and b.call and b.call.id in cleared))
 
 
+def _is_brief(block: Block) -> bool:
+    """Whether our hook gave it. One that missed the first request comes with a later prompt."""
+    return block.channel is Channel.ATTACHMENT and block.text.startswith(BRIEF_HEADING)
+
+
 def _muted_if_ours(block: Block) -> Block:
     """What our hook gave the agent quotes the conversation, and is not a new part of it."""
-    if block.channel is Channel.ATTACHMENT and block.text.startswith(BRIEF_HEADING):
-        return block._replace(speaker=Speaker.HARNESS, channel=Channel.HARNESS)
-    return block
+    return block._replace(speaker=Speaker.HARNESS, channel=Channel.HARNESS) if _is_brief(block) else block
 
 
 def _first_request(records: Sequence[Record]) -> int | None:

@@ -11,6 +11,7 @@ from compactaudit.agents.voices import HARNESS, OUTPUT, SUMMARY, TYPED, WRITTEN,
 
 COMPACT = "/compact"
 """The command whose arguments are a request to the summariser, and no part of the conversation."""
+SKILL_OPENING = "Base directory for this skill:"
 
 _COMMAND_OF_TAG = {"command-args": "/", "bash-input": "!", "user-memory-input": "#"}
 _OUTPUT_TAGS = (
@@ -31,11 +32,11 @@ _COMMAND_NAME = re.compile(r"<command-name>/?([^<\s]{1,200})")
 _BARE_COMPACT = re.compile(rf"{COMPACT}(?:\s|$)")
 _MARKER = re.compile(
     r"\[Request interrupted by user[^\]]{0,40}\]|\[Image(?: #\d+|: [^\[\]]{0,300}+)\]"
-    rf"|<{_PASTE_TAG} [^<>]{{0,200}}+>|</{_PASTE_TAG}[^<>]{{0,200}}+>"
+    rf"|</?(?:{_PASTE_TAG}|user_query)(?: [^<>]{{0,200}}+)?>"
 )
 _HARNESS_OPENING = re.compile(
-    r"""Caveat:\ The\ messages\ below | Base\ directory\ for\ this\ skill: | Operation\ stopped\ by\ hook
-      | [A-Z][\w:]{1,60}\ (?:hook\ feedback|operation\ blocked\ by\ hook): | Unknown\ (?:skill|slash\ command):
+    r"""Caveat:\ The\ messages\ below | Operation\ stopped\ by\ hook
+      | [A-Z][\w:]{1,60}\ (?:hook\ feedback|operation\ blocked\ by\ hook): | Unknown\ (?:skill|slash\ command):\ \S+$
       | Your\ response\ was\ cut\ off\ because | Output\ token\ limit\ hit | Tool\ loaded\.$ | \{"task_id":
       | Another\ Claude\ session\ sent\ a\ message | \[SYSTEM\ NOTIFICATION | \[tool_(?:use\ |result)""",
     re.VERBOSE,
@@ -79,7 +80,7 @@ def command_in(text: str) -> str:
 
 def split_user_text(text: str, voice: Voice) -> Iterator[Part]:
     """Split a user-role text at the harness's tags. What lies outside them is spoken in `voice`."""
-    if _HARNESS_OPENING.match(text):
+    if _HARNESS_OPENING.match(text) or text.startswith(SKILL_OPENING):
         voice = HARNESS
     elif voice is TYPED and text.startswith(OPENING_WORDS):
         # Without its flag it marks no compaction, but the words are still a summariser's.
@@ -106,7 +107,7 @@ def _tagged_spans(text: str) -> Iterator[tuple[re.Match[str], int]]:
     unclosed = set()
     for tag in _OPENING_TAG.finditer(text):
         name = tag[1]
-        if tag.start() < position or name in unclosed:
+        if tag.start() < position or name in unclosed or _is_mentioned(tag):
             continue
         end = text.find(f"</{name}" if name == _PASTE_TAG else f"</{name}>", tag.end())
         if end < 0 and (tag.start() or text.startswith(" ", tag.end())):
@@ -116,6 +117,12 @@ def _tagged_spans(text: str) -> Iterator[tuple[re.Match[str], int]]:
         position = len(text) if end < 0 else end
         if name != _PASTE_TAG:
             yield tag, position
+
+
+def _is_mentioned(tag: re.Match[str]) -> bool:
+    """Whether a tag is a word in somebody's sentence, or in a code span. The harness's own hug their text."""
+    before, after = tag.string[max(tag.start() - 2, 0) : tag.start()], tag.string[tag.end() : tag.end() + 1]
+    return before.endswith("`") or (after == " " and before.endswith(" ") and before[0].isalpha())
 
 
 def _tagged(tag: str, body: str, voice: Voice, slash_command: str) -> Part:
