@@ -6,9 +6,10 @@ from itertools import product
 from compactaudit.model import Audit, Family, Fate, Item, Tally
 from compactaudit.render import outline
 from compactaudit.render.breakdown import where_held
+from compactaudit.render.facts import Fact, facts
 from compactaudit.render.losses import listings
 from compactaudit.render.page import TONES, Page, Span, bar
-from compactaudit.render.phrases import Fact, Wording, facts, kind_of, quoted, verdict
+from compactaudit.render.phrases import Wording, kind_of, quoted, verdict
 
 _MARGIN = 4
 _TERM_WIDTH = 11

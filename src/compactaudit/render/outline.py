@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from compactaudit.model import Audit, Family, Fate, Label, Place, Session, Tally
+from compactaudit.render.facts import Fact
 from compactaudit.render.losses import known_items
-from compactaudit.render.phrases import Fact, counted, days, may_be_kept, moment, quoted
+from compactaudit.render.phrases import counted, days, may_be_kept, moment, quoted
 from compactaudit.render.verdict import by_sort
 from compactaudit.text.masking import clean
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from compactaudit.model import Audit, Item, Tally
-from compactaudit.render.phrases import Wording, cited, closest_passage, kind_of, spoken_line, written_later
+from compactaudit.render.facts import closest_passage
+from compactaudit.render.phrases import Wording, cited, kind_of, spoken_line, written_later
 from compactaudit.render.tables import csv_document
 from compactaudit.report import series
 from compactaudit.report.costs import TITLES, incidents, redone_total, work_redone

@@ -7,9 +7,10 @@ from markupsafe import Markup
 
 from compactaudit import model
 from compactaudit.model import LABELLABLE, Audit, Fate, Item
-from compactaudit.render import breakdown, flow, losses, outline, phrases, verdict
+from compactaudit.render import breakdown, facts, flow, losses, outline, phrases, verdict
+from compactaudit.render.facts import Fact
 from compactaudit.render.html import environment
-from compactaudit.render.phrases import Fact, Wording
+from compactaudit.render.phrases import Wording
 from compactaudit.report import costs, series
 from compactaudit.report.highlight import mark_summary
 
@@ -27,6 +28,7 @@ def render_html(audits: Sequence[Audit]) -> str:
             mark_summary=mark_summary,
             breakdown=breakdown,
             costs=costs,
+            facts=facts,
             flow=flow,
             losses=losses,
             model=model,
@@ -48,9 +50,9 @@ def _items_json(audits: Sequence[Audit]) -> Markup:
 
 def _record(item: Item, audit: Audit, history: str | None) -> dict[str, object]:
     wording = Wording.of(audit)
-    facts = [Fact("fate", phrases.verdict(item, wording)), *phrases.facts(item, audit.compaction, wording.unit)]
+    known = [Fact("fate", phrases.verdict(item, wording)), *facts.facts(item, audit.compaction, wording.unit)]
     if history:
-        facts.append(Fact("history", history))
+        known.append(Fact("history", history))
     return {
         "id": item.id,
         "compaction": audit.compaction.number,
@@ -67,5 +69,5 @@ def _record(item: Item, audit: Audit, history: str | None) -> dict[str, object]:
         "keptBy": item.kept_by if item.fate is Fate.KEPT else None,
         "label": item.label or ("unlabelled" if item.fate in LABELLABLE else ""),
         "weight": round(float(item.weight), 3),
-        "facts": [tuple(fact) for fact in facts],
+        "facts": [tuple(fact) for fact in known],
     }

@@ -4,18 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from compactaudit.model import Audit, Family, Fate, Item, Tally
 from compactaudit.render import breakdown, losses, outline
+from compactaudit.render.facts import Fact, brief_facts, facts
 from compactaudit.render.losses import Loss
-from compactaudit.render.phrases import (
-    Fact,
-    Wording,
-    brief_facts,
-    facts,
-    kind_of,
-    marks,
-    quoted,
-    said_by,
-    verdict,
-)
+from compactaudit.render.phrases import Wording, kind_of, marks, quoted, said_by, verdict
 from compactaudit.render.tables import MARKDOWN_FOOTER
 from compactaudit.render.tables import markdown_code as code
 from compactaudit.render.tables import markdown_table as table

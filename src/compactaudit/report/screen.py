@@ -7,9 +7,10 @@ from typing import NamedTuple
 from compactaudit.model import Audit, Family, Fate, Item, Speaker
 from compactaudit.render import breakdown, losses, outline
 from compactaudit.render.entries import dotted, write_bars
+from compactaudit.render.facts import Fact
 from compactaudit.render.losses import Loss
 from compactaudit.render.page import Page, Span
-from compactaudit.render.phrases import FATE_WORDS, Fact, Wording, marks, missing_details, quoted, spoken_line
+from compactaudit.render.phrases import FATE_WORDS, Wording, marks, missing_details, quoted, spoken_line
 from compactaudit.render.verdict import answer, caveat
 from compactaudit.report import costs
 from compactaudit.report.next_steps import write_next_step

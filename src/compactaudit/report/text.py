@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from compactaudit.model import Audit, Family, Fate, Share, Tally
 from compactaudit.render import breakdown, losses, outline
 from compactaudit.render.entries import dotted, write_facts, write_listings, write_sources
+from compactaudit.render.facts import Fact, brief_facts
 from compactaudit.render.losses import Loss
 from compactaudit.render.page import TONES, Document, Page, Span, bar
-from compactaudit.render.phrases import Fact, Wording, brief_facts, kind_of, marks, quoted, said_by, verdict
+from compactaudit.render.phrases import Wording, kind_of, marks, quoted, said_by, verdict
 from compactaudit.report import costs, series
 from compactaudit.report.next_steps import write_next_steps
 from compactaudit.report.screen import write_opening, write_remark, write_screen

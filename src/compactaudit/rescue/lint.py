@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from compactaudit.errors import CompactAuditError
-from compactaudit.rescue.evidence import CANNOT_CHECK, Fault, Project, read_cited
+from compactaudit.rescue.cited_lines import read_cited
+from compactaudit.rescue.evidence import CANNOT_CHECK, Fault, Project
 from compactaudit.rescue.quotes import Quote
 from compactaudit.rescue.reading import Citation, Entry, Reading, is_note, markdown_files, parse_note
 from compactaudit.text.masking import clean

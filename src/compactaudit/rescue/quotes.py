@@ -1,4 +1,4 @@
-"""A quote with its receipt: how a note writes one, how lint reads it back, and when a text holds it."""
+"""A quote with its receipt: how a note writes one, and how lint reads it back."""
 
 import re
 from collections.abc import Iterator

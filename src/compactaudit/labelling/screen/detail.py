@@ -13,7 +13,8 @@ from compactaudit.labelling.screen.frame import LABEL_TONES
 from compactaudit.labelling.screen.lines import column, hanging, marked, spread, window, wrapped
 from compactaudit.labelling.suggest import Suggestion, suggest
 from compactaudit.model import Audit, Family, Fate, Item, Speaker
-from compactaudit.render.phrases import Fact, cited, facts, line_numbers, loss_facts, written_later
+from compactaudit.render.facts import Fact, facts, loss_facts
+from compactaudit.render.phrases import cited, line_numbers, written_later
 from compactaudit.text.haystack import Haystack
 from compactaudit.text.plain import one_line
 
