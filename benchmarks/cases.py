@@ -7,15 +7,15 @@ from statistics import quantiles
 
 from benchmarks import baselines, hooks, peer, reviews
 from benchmarks.baselines import Baseline
+from benchmarks.converting import WRITERS
 from benchmarks.inputs import Inputs
+from benchmarks.joining import count_compactions
 from benchmarks.measure import COMPACTAUDIT, Command, Home, Run, fastest
 from benchmarks.screen import key_times
 from benchmarks.table import Result
-from compactaudit.agents.sessions import describe
 
 Case = Callable[[], Result]
 
-_AGENTS = ("pi", "codex", "opencode")
 _QUERY = "why did the tests fail after the config change"
 
 
@@ -38,7 +38,7 @@ class Cases:
             "long-html": self._long_html,
             **{
                 f"{agent}-{size}": partial(case, agent)
-                for agent in _AGENTS
+                for agent in WRITERS
                 for size, case in (("small", self._other_agent_small), ("large", self._other_agent_large))
             },
             "survey": self._survey,
@@ -144,11 +144,11 @@ class Cases:
         return Result("every compaction, as HTML", self._every_compaction(100, "--format", "html"), self._of_long_all)
 
     def _other_agent_small(self, agent: str) -> Result:
-        session = self._inputs.converted(agent, 3)
+        session = self._inputs.converted(self._inputs.session, agent)
         return Result(f"{_size(session)}, last compaction", self._warm("audit", session), self._imports, "2x")
 
     def _other_agent_large(self, agent: str) -> Result:
-        session = self._inputs.converted(agent, 100)
+        session = self._inputs.converted(self._inputs.long_session(100), agent)
         run = self._warm("audit", session)
         return Result(f"{_size(session)}, last compaction", run, baselines.floor(self._home, session), "4x")
 
@@ -214,7 +214,7 @@ class Cases:
     def _first_run(self) -> Result:
         run = self._home.best(self._command("audit", self._inputs.session), cold=True)
         baseline = baselines.git_log(self._home, self._inputs.repository)
-        return Result(f"{_size(self._inputs.session)}, history not indexed", run, baseline, "3x")
+        return Result(f"{_size(self._inputs.session)}, history not indexed", run, baseline, "3x + audit")
 
     def _huge_session(self) -> Result:
         work = _described(self._inputs.long_session(1000))
@@ -240,7 +240,7 @@ def _size(*files: Path) -> str:
 
 
 def _described(session: Path) -> str:
-    return f"{_size(session)}, all {len(describe(session).compactions)} compactions"
+    return f"{_size(session)}, all {count_compactions(session)} compactions"
 
 
 def _counted(sessions: list[Path]) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import cycle
 from pathlib import Path
 
 import orjson
@@ -15,17 +14,16 @@ from tests.agents.writers import Codex, OpenCode, Pi, connect
 WRITERS = {"pi": Pi, "codex": Codex, "opencode": OpenCode}
 
 
-def convert(path: Path, source: Path, agent: str, n_bytes: int) -> None:
-    """A session's prose, tool calls and summaries, repeated until a compaction falls past about this size."""
+def convert(path: Path, source: Path, agent: str) -> None:
+    """The same prose, tool calls and summaries, in a file of about the same size."""
     writer = WRITERS[agent](describe(source).project)
-    size = n_measured = 0
-    for block in cycle(_blocks(source)):
+    for block in _blocks(source):
         _add(writer, block)
-        if block.speaker is Speaker.SUMMARY:
-            size += len(orjson.dumps(writer.records[n_measured:]))
-            n_measured = len(writer.records)
-            if size >= n_bytes:
-                break
+    # Real sessions of these agents are about 1% prose too. The padding stands for their reasoning and metadata.
+    n_missing = source.stat().st_size - len(orjson.dumps(writer.records))
+    padding = "x" * (n_missing // len(writer.records))
+    for record in writer.records[1:]:
+        record.get("info", record)["padding"] = padding
     if isinstance(writer, OpenCode):
         with closing(connect(path)) as connection:
             writer.insert(connection)

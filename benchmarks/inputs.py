@@ -10,7 +10,6 @@ from pathlib import Path
 from zlib import crc32
 
 from benchmarks import converting, joining, peer, project, transcripts
-from compactaudit.agents.sessions import describe
 from compactaudit.errors import CompactAuditError
 
 _MB = 1_000_000
@@ -74,10 +73,10 @@ class Inputs:
         folder = self._made(name, converting.undo_last_compaction, self.long_session(megabytes))
         return folder / "session.jsonl", (folder / "summary.txt").read_text(encoding="utf-8")
 
-    def converted(self, agent: str, megabytes: int) -> Path:
-        """About this much of the 100 MB session's conversation, as another agent stores it."""
-        name = f"{self._prefix}{megabytes}mb-{agent}.{'db' if agent == 'opencode' else 'jsonl'}"
-        return self._made(name, converting.convert, self.long_session(100), agent, megabytes * _MB)
+    def converted(self, session: Path, agent: str) -> Path:
+        """One of these sessions, as another agent stores it."""
+        name = f"{session.stem}-{agent}.{'db' if agent == 'opencode' else 'jsonl'}"
+        return self._made(name, converting.convert, session, agent)
 
     @property
     def peer(self) -> Path:
@@ -110,7 +109,7 @@ class Inputs:
         if not self._real:
             return []
         files = [path for path in sorted(self._real.rglob("*.jsonl")) if not path.name.startswith("agent-")]
-        if not (compacted := [path for path in files if describe(path).compactions]):
+        if not (compacted := [path for path in files if joining.count_compactions(path)]):
             raise CompactAuditError(f"--real {self._real} holds no compacted session.")
         return compacted
 

@@ -15,6 +15,11 @@ from compactaudit.errors import CompactAuditError
 Record = dict[str, Any]
 
 
+def count_compactions(session: Path) -> int:
+    """The summaries in a session. Unlike `describe`, this maps no file, so the benchmark's process stays small."""
+    return sum(is_summary(record) for _, record in Lines(session))
+
+
 def join_sessions(path: Path, sessions: Sequence[Path], n_bytes: int) -> None:
     """One session of at least this size, from real ones up to their last summaries. They repeat if too few."""
     with path.open("wb") as file:

@@ -45,6 +45,8 @@ class Home:
         self.folder = folder
         self.environment = {name: value for name, value in os.environ.items() if not name.startswith(_SETTINGS)}
         self.environment |= dict.fromkeys(("HOME", "USERPROFILE", "LOCALAPPDATA", "CLAUDE_CONFIG_DIR"), str(folder))
+        # An installed program has its bytecode.
+        self.environment.pop("PYTHONDONTWRITEBYTECODE", None)
         self._input, self._output, self._errors = (folder / f"{name}.txt" for name in ("input", "output", "errors"))
         self.empty()
 

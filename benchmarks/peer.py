@@ -1,4 +1,4 @@
-"""Installs and runs session-handover, the fastest other program known to compare a summary with what it replaced."""
+"""Installs and runs session-handover, another program that compares a summary with what it replaced."""
 
 import shutil
 import subprocess
@@ -6,8 +6,8 @@ import sys
 import venv
 from pathlib import Path
 
+from benchmarks.joining import count_compactions
 from benchmarks.measure import Home, Run
-from compactaudit.agents.sessions import describe
 
 NAME, VERSION = "session-handover", "0.5.0"
 
@@ -27,7 +27,7 @@ def audit(home: Home, installed: Path, session: Path) -> Run:
     shutil.copyfile(session, projects / "session.jsonl")
     run = home.best([_python(installed), "-m", "session_handover.cli", "audit-compact"])
     # It exits with 0 even when it could read nothing.
-    home.expect(f"boundary {len(describe(session).compactions)}: extracted=")
+    home.expect(f"boundary {count_compactions(session)}: extracted=")
     return run
 
 
