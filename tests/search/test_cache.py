@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from compactaudit.search import updating
+from compactaudit.search import bookmarks, updating
 from compactaudit.search.cache import cache_file, forget_deleted
 
 
@@ -21,6 +21,38 @@ def test_it_follows_a_file_that_grows(sessions):
     assert sessions.hits("walrus") == []
     path.write_bytes(whole)
     assert sessions.hits("shard")[0]["reply"] == "No, ask the walrus."
+
+
+@pytest.fixture
+def large(sessions, monkeypatch):
+    """A compacted session that counts as large, and is already in the cache."""
+    monkeypatch.setattr(bookmarks, "_SMALLEST_BYTES", 0)
+    chat = sessions.chat("Ask the quokka.", "Shard the queue?")
+    chat.compact()
+    chat.user("No, ask the walrus.")
+    sessions.save(chat)
+    assert sessions.hits("walrus")
+    return chat
+
+
+def test_a_large_file_that_grows_is_read_from_its_last_compaction(sessions, large, monkeypatch):
+    starts = []
+    read = updating.read_prose
+    monkeypatch.setattr(updating, "read_prose", lambda path, start: starts.append(start) or read(path, start))
+    large.assistant("The walrus agrees with the quokka.")
+    sessions.save(large)
+    followed = sessions.hits("quokka walrus shard")
+    cache_file().unlink()
+    assert (len(followed), followed) == (4, sessions.hits("quokka walrus shard"))
+    assert [start and start.line for start in starts] == [3, None]
+
+
+@pytest.mark.parametrize("word", [b"quokka", b"walrus"])
+def test_a_word_blanked_in_a_large_file_leaves_no_trace(sessions, large, word):
+    path = sessions.save(large)
+    path.write_bytes(path.read_bytes().replace(word, b"xxxxxx"))
+    assert sessions.hits(word.decode()) == []
+    assert word[1:] not in sessions.stored_bytes()
 
 
 def test_an_unchanged_file_is_not_read_again(sessions, monkeypatch):

@@ -56,6 +56,9 @@ class Agent(Protocol):
     def blocks_by_line(self, path: Path) -> Iterator[tuple[int, list[Block]]]:
         """Each record's line and blocks, whether or not it was in the context at a compaction."""
 
+    def live_offset(self, path: Path) -> int | None:
+        """The byte of a session's last compaction, if its later prose can be read from there alone."""
+
     def session_files(self, folder: Path | None) -> list[Path]:
         """The main sessions of the project that `folder` is in, or of every project."""
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property, partial
 from io import BufferedReader, FileIO
 from pathlib import Path
+from typing import NamedTuple
 
 import orjson
 
@@ -28,16 +29,26 @@ _BARE_RECORD_TYPES = ("summary", "queue-operation", "file-history-snapshot", "re
 _DECODER = json.JSONDecoder(strict=False)
 
 
+class Start(NamedTuple):
+    """The start of a line in a file."""
+
+    offset: int
+    line: int
+
+
 class Lines:
     """The objects in a transcript file, and the lines that were not whole."""
 
-    def __init__(self, path: Path, progress: Progress = no_progress, *, prose_only: bool = False) -> None:
+    def __init__(
+        self, path: Path, progress: Progress = no_progress, *, prose_only: bool = False, start: Start | None = None
+    ) -> None:
         self.path = path
         self.prose_only = prose_only
         """Only this file's spoken blocks are wanted, so a reader may leave out the rest."""
         self.damaged: list[int] = []
         """The lines of which something was skipped."""
         self._progress = progress
+        self._start = start
         self._pipe: BufferedReader | None = None
 
     @cached_property
@@ -80,7 +91,11 @@ class Lines:
                     number = max(line_number, number + 1)
                     yield number, record
                 return
-            for number, line in enumerate(iter(partial(file.readline, MAX_LINE_BYTES + 1), b""), 1):
+            first_line = 1
+            if self._start:
+                file.seek(self._start.offset)
+                first_line = self._start.line
+            for number, line in enumerate(iter(partial(file.readline, MAX_LINE_BYTES + 1), b""), first_line):
                 if not number % 2048 and size:  # A pipe has no size and no position.
                     self._progress("Reading the transcript", file.tell(), size)
                 if len(line) > MAX_LINE_BYTES:

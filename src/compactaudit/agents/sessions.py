@@ -12,7 +12,7 @@ from pathlib import Path
 from compactaudit.agents.claude_code.agent import ClaudeCode
 from compactaudit.agents.codex.agent import Codex
 from compactaudit.agents.interface import Agent, Database, Status, Transcript, UnknownFormatError
-from compactaudit.agents.lines import Lines
+from compactaudit.agents.lines import Lines, Start
 from compactaudit.agents.opencode.agent import OpenCode
 from compactaudit.agents.pi.agent import Pi
 from compactaudit.conversation.types import Block
@@ -32,9 +32,14 @@ _agent_of_pipe: dict[Path, Agent] = {}
 """A pipe can be read only once, so its agent is remembered."""
 
 
-def open_transcript(path: Path, progress: Progress = no_progress, *, prose_only: bool = False) -> Transcript:
-    """A session, ready to be read once. With `prose_only` it is quicker, and only its own spoken blocks are whole."""
-    lines = Lines(path, progress, prose_only=prose_only)
+def open_transcript(
+    path: Path, progress: Progress = no_progress, *, prose_only: bool = False, start: Start | None = None
+) -> Transcript:
+    """A session, ready to be read once. With `prose_only` it is quicker, and only its own spoken blocks are whole.
+
+    `start` is at its `live_offset`.
+    """
+    lines = Lines(path, progress, prose_only=prose_only, start=start)
     agent = _recognised(lines)
     if path.is_fifo():
         _agent_of_pipe[path] = agent
@@ -49,6 +54,11 @@ def describe(path: Path) -> Session:
 def blocks_by_line(path: Path) -> Iterator[tuple[int, list[Block]]]:
     """Each record's line and blocks, whether or not it was in the context at a compaction."""
     return _agent_of(path).blocks_by_line(path)
+
+
+def live_offset(path: Path) -> int | None:
+    """The byte of a session's last compaction, if its later prose can be read from there alone."""
+    return _agent_of(path).live_offset(path)
 
 
 def note_places(session: Path, projects: Sequence[str]) -> Iterator[Path]:

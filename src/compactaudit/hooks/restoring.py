@@ -10,11 +10,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from compactaudit.agents.claude_code.tail import last_boundary, may_be_subagents, size_of
 from compactaudit.hooks import log
 from compactaudit.hooks.events import Event, Reply
 from compactaudit.hooks.log import Outcome
 from compactaudit.hooks.state import Pending, State
-from compactaudit.hooks.transcript import last_boundary, may_be_subagents, size_of
 
 if TYPE_CHECKING:
     from compactaudit.rescue.restore import Brief

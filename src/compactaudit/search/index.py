@@ -15,7 +15,7 @@ from compactaudit.version import __version__
 _SCHEMA = """
 CREATE TABLE files (
     id INTEGER PRIMARY KEY AUTOINCREMENT, path BLOB UNIQUE, stamp TEXT, complaint TEXT, n_messages INTEGER,
-    session TEXT, agent TEXT, line_unit TEXT, project TEXT, archived INTEGER
+    session TEXT, agent TEXT, line_unit TEXT, project TEXT, archived INTEGER, bookmark TEXT
 );
 CREATE TABLE messages (
     file INTEGER, position INTEGER, text INTEGER, line INTEGER, speaker TEXT, time TEXT, picked INTEGER,
@@ -50,6 +50,9 @@ class Reading(NamedTuple):
     messages: Sequence[Indexed]
     complaint: str | None = None
     """Why it could not be read."""
+    bookmark: str | None = None
+    after_line: int = 0
+    """The messages are only those after this line, where the bookmark is. The cache has the others."""
 
 
 class Refusal(NamedTuple):
@@ -101,12 +104,17 @@ class Index:
         """Each cached file, with its change stamp when it was read."""
         return {Path(os.fsdecode(path)): stamp for path, stamp in self._db.execute("SELECT path, stamp FROM files")}
 
+    def bookmarks(self) -> dict[Path, str]:
+        """Each cached file that had a bookmark when it was read."""
+        rows = self._db.execute("SELECT path, bookmark FROM files WHERE bookmark IS NOT NULL")
+        return {Path(os.fsdecode(path)): bookmark for path, bookmark in rows}
+
     def store(self, readings: Collection[Reading]) -> None:
         """Add or replace some files, in one step."""
         with self._transaction("IMMEDIATE"):
-            released = {text for reading in readings for text in self._remove(reading.path)}
+            released: set[int] = set()
             for reading in readings:
-                released.difference_update(self._add(reading))
+                released |= self._replace_end(reading) if reading.after_line else self._replace(reading)
             self._erase_unsaid(released)
 
     def forget(self, paths: Collection[Path]) -> None:
@@ -228,18 +236,38 @@ class Index:
             # FTS5 only marks a deleted row's terms, until its segments are merged.
             self._db.execute("INSERT INTO texts (texts) VALUES ('optimize')")
 
-    def _add(self, reading: Reading) -> list[int]:
-        """Store a file's messages, and give their texts."""
+    def _replace(self, reading: Reading) -> set[int]:
+        """Store a whole file, and give the texts that it no longer has."""
+        old = set(self._remove(reading.path))
+        row = [os.fsencode(reading.path), reading.stamp, reading.complaint, len(reading.messages)]
         file = self._db.execute(
-            "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            [os.fsencode(reading.path), reading.stamp, reading.complaint, len(reading.messages), *reading.origin],
+            "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", [*row, *reading.origin, reading.bookmark]
         ).lastrowid
+        return old.difference(self._add(file or 0, 0, reading))
+
+    def _replace_end(self, reading: Reading) -> set[int]:
+        """Store what follows a file's bookmark, and give the texts that this part no longer has."""
+        query = "SELECT id FROM files WHERE path = ? AND bookmark = ?"
+        file = self._value(query, os.fsencode(reading.path), reading.bookmark)
+        if not file:  # Another run has just stored or dropped it.
+            return set()
+        n_kept = self._value("SELECT count(*) FROM messages WHERE file = ? AND line <= ?", file, reading.after_line)
+        old = set(self.texts_of(file)[n_kept:])
+        self._db.execute("DELETE FROM messages WHERE file = ? AND position >= ?", [file, n_kept])
+        changes = [reading.stamp, n_kept + len(reading.messages), file]
+        self._db.execute("UPDATE files SET stamp = ?, n_messages = ? WHERE id = ?", changes)
+        return old.difference(self._add(file, n_kept, reading))
+
+    def _add(self, file: int, first_position: int, reading: Reading) -> list[int]:
+        """Store a file's messages, and give their texts."""
         texts = [self._text_id(each) for each in reading.messages]
         self._db.executemany(
             "INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?)",
             [
                 (file, position, text, message.line, message.speaker.value, message.time, message.picked)
-                for position, (text, (message, _, _)) in enumerate(zip(texts, reading.messages, strict=True))
+                for position, (text, (message, _, _)) in enumerate(
+                    zip(texts, reading.messages, strict=True), first_position
+                )
             ],
         )
         return texts

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from compactaudit.agents.lines import Start
 from compactaudit.agents.sessions import open_transcript
 from compactaudit.conversation.types import Block, Channel
 from compactaudit.model import Speaker
@@ -40,9 +41,9 @@ class Prose(NamedTuple):
     messages: list[Message]
 
 
-def read_prose(path: Path) -> Prose:
+def read_prose(path: Path, start: Start | None = None) -> Prose:
     """A session's prose. Summaries, rewound branches, thinking and tool traffic are not part of it."""
-    transcript = open_transcript(path, prose_only=True)
+    transcript = open_transcript(path, prose_only=True, start=start)
     # A preserved message stands before more than one compaction.
     found: dict[tuple[int, Speaker], Message] = {}
     for sides in transcript.sides():

@@ -2,12 +2,14 @@
 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from compactaudit.agents.sessions import change_stamp, size_of
 from compactaudit.errors import CompactAuditError
 from compactaudit.model import Progress
 from compactaudit.search.archive import is_archived, read_archived
+from compactaudit.search.bookmarks import bookmark_of
 from compactaudit.search.index import Index, Indexed, Reading
 from compactaudit.search.prose import Message, Origin, read_prose
 from compactaudit.search.terms import search_terms
@@ -26,15 +28,16 @@ def update(index: Index, paths: Sequence[Path], progress: Progress) -> None:
     """Read those of the files that are new or have changed."""
     cached = index.stamps()
     sizes = {path: size_of(path) for path in paths if change_stamp(path) != cached.get(path)}
+    read = partial(_read, bookmarks=index.bookmarks())
     total = sum(sizes.values())
     if total - max(sizes.values(), default=0) < _PARALLEL_BYTES:
-        _store(index, map(_read, sizes), sizes, progress)
+        _store(index, map(read, sizes), sizes, progress)
         return
     # Most runs need no process pool, and importing one is slow.
     from compactaudit.system.workers import Workers, n_cores
 
     with Workers(min(n_cores(), len(sizes)) if n_cores() > 1 else 0) as workers:
-        _store(index, workers.map(_read, sorted(sizes, key=sizes.__getitem__, reverse=True)), sizes, progress)
+        _store(index, workers.map(read, sorted(sizes, key=sizes.__getitem__, reverse=True)), sizes, progress)
 
 
 def _store(index: Index, readings: Iterable[Reading], sizes: Mapping[Path, int], progress: Progress) -> None:
@@ -53,15 +56,24 @@ def _store(index: Index, readings: Iterable[Reading], sizes: Mapping[Path, int],
         index.store(batch)
 
 
-def _read(path: Path) -> Reading:
+def _read(path: Path, bookmarks: Mapping[Path, str]) -> Reading:
     # The stamp is taken first, so that a file which grows meanwhile is read again.
     stamp = change_stamp(path)
+    bookmark = bookmark_of(path)
+    start = bookmark.start if bookmark and str(bookmark) == bookmarks.get(path) else None
     try:
-        origin, messages = read_archived(path) if is_archived(path) else read_prose(path)
+        origin, messages = read_archived(path) if is_archived(path) else read_prose(path, start)
     except CompactAuditError as error:
         stamp = UNREAD if isinstance(error.__cause__, OSError) else stamp
         return Reading(path, stamp, Origin("", "", "", None), [], clean(str(error)))
-    return Reading(path, stamp, origin, [_indexed(message) for message in messages])
+    return Reading(
+        path=path,
+        stamp=stamp,
+        origin=origin,
+        messages=[_indexed(message) for message in messages],
+        bookmark=str(bookmark) if bookmark else None,
+        after_line=start.line if start else 0,
+    )
 
 
 def _indexed(message: Message) -> Indexed:

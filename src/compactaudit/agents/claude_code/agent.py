@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from compactaudit.agents.claude_code import blocks, listing, locate, notes
+from compactaudit.agents.claude_code import blocks, listing, locate, notes, tail
 from compactaudit.agents.claude_code.reader import ClaudeCodeTranscript
 from compactaudit.agents.lines import Lines
 from compactaudit.conversation.types import Block
@@ -30,6 +30,10 @@ class ClaudeCode:
     def blocks_by_line(self, path: Path) -> Iterator[tuple[int, list[Block]]]:
         """Each record's line and blocks."""
         return blocks.blocks_by_line(path)
+
+    def live_offset(self, path: Path) -> int | None:
+        """The last boundary's byte. A fork's file starts at one too."""
+        return tail.last_boundary(path)
 
     def session_files(self, folder: Path | None) -> list[Path]:
         """The main transcripts of the project that `folder` is in, or of every project."""

@@ -59,3 +59,7 @@ class EntryAgent(ABC):
         from compactaudit.agents.common.transcript import blocks_by_line
 
         return blocks_by_line(self.reader(Lines(path)))
+
+    def live_offset(self, path: Path) -> int | None:
+        """Such a session is read only from its start."""
+        return None

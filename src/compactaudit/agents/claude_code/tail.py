@@ -1,4 +1,7 @@
-"""Quick looks at a transcript that is still being written. None of them parses the whole file."""
+"""Quick looks at a transcript that is still being written. None of them parses the whole file.
+
+A hook that runs on every prompt imports this, so it imports nothing of ours.
+"""
 
 import json
 import mmap
