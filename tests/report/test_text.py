@@ -194,6 +194,12 @@ def test_a_reason_that_many_statements_share_is_on_the_screen_once():
     assert report.count(reason) == 1
 
 
+def test_a_long_path_does_not_push_a_reason_off_the_screen():
+    reason = f"A passage of /{'deep/' * 40}plan.md may say it in other words."
+    report = words(audit([item(RULE, Kind.RULE, Fate.UNCHECKED, reason=reason)]))
+    assert "unchecked: A passage of …/plan.md may say it in other words." in report
+
+
 def test_a_line_that_is_cut_before_a_long_path_shows_its_start():
     paste = item("/home/" + "deep/" * 30, Kind.PASTE, speaker=Speaker.USER)
     assert "Pasted text: /home/deep/deep/" in words(audit([paste]))

@@ -120,6 +120,13 @@ def test_the_default_text_leads_with_what_to_do_and_fits_70_lines(run, chat, fol
     assert "median" not in report
 
 
+def test_a_session_that_lost_nothing_is_not_among_those_that_lose_most(run, chat, folder):
+    chat(n_lost=0).save(folder / "clean.jsonl")
+    chat(n_lost=1).save(folder / "lossy.jsonl")
+    report = run("survey", folder).out
+    assert ("0 statements, 1 name" in report, "0 names" in report) == (True, False)
+
+
 def test_a_candidate_counts_once_it_is_labelled_as_mattering(run, chat, folder):
     path = chat().save(folder / "one.jsonl")
     items = json.loads(run("audit", path, "--format", "json").out)["audits"][0]["items"]

@@ -1,5 +1,6 @@
 """The default text report: the answer on one screen."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
@@ -20,6 +21,7 @@ MOST_LINES = 36
 
 _NAMES_SHOWN = 6
 _LONGEST_NAME = 40
+_LONG_FOLDERS = re.compile(r"(?<!\S)\S{16,}[/\\](?=\S)")
 
 
 class _Room(NamedTuple):
@@ -118,9 +120,14 @@ def _write_quotes(page: Page, title: str, found: Sequence[Loss], most: int, room
         lead, opening = (f"  {place:<{max(map(len, places))}}  ", "") if page.is_wide else ("- ", f"{place} ")
         _write_quote(page, loss, lead, opening, room)
         if reason := losses.own_reason(loss):
-            why = "" if reason in reasons_said else f": {reason}"
+            why = "" if reason in reasons_said else f": {_without_folders(reason)}"
             page.write(("unchecked", "cyan"), (why, "dim"), indent=len(lead), most=room.lines_each)
             reasons_said.add(reason)
+
+
+def _without_folders(reason: str) -> str:
+    """A reason with only the last part of each long path, so that its end is not cut off."""
+    return _LONG_FOLDERS.sub("…/", reason)
 
 
 def _place(loss: Loss) -> str:
@@ -161,7 +168,7 @@ def _write_names(page: Page, audits: Sequence[Audit], room: _Room) -> None:
     notices = outline.notices(audits, most=1)
     _write_examples(page, "Held nowhere", nowhere, room)
     for notice in notices:
-        page.write((notice, "dim"), indent=2, most=room.lines_each + 1)
+        page.write((_without_folders(notice), "dim"), indent=2, most=room.lines_each + 1)
     if not nowhere:
         _write_examples(page, "Such as" if notices else "Unchecked", names, room)
 

@@ -41,6 +41,11 @@ class Ranked(NamedTuple):
         """The items that may be losses too."""
         return (self.statements + self.names).count(Fate.UNCHECKED)
 
+    @property
+    def may_have_lost(self) -> bool:
+        """Whether anything was dropped that git or the notes are not known to have held."""
+        return bool(self.statements.neither.part or self.names.neither.part or self.n_unchecked)
+
 
 def scope(survey: Survey) -> str:
     """How much was surveyed."""

@@ -60,7 +60,7 @@ def _write_habits(page: Page, survey: Survey, quotes: bool, most: int | None) ->
 
 
 def _write_sessions(page: Page, survey: Survey, quotes: bool, most: int | None) -> None:
-    ranked = summary.ranked_sessions(survey.rows)[:most]
+    ranked = [each for each in summary.ranked_sessions(survey.rows) if each.may_have_lost][:most]
     if not ranked:
         return
     page.heading("Sessions that lose most", "in neither git nor the notes")
