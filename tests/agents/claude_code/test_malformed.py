@@ -54,3 +54,26 @@ def test_wrong_types_give_a_result_or_a_clear_error(today, tmp_path, seed):
             describe(path)
             list(blocks_by_line(path))
     assert n_read > 20
+
+
+NEWER = [
+    {"message": {"role": "user", "parts": [{"text": "Never round."}]}},
+    {"message": {"role": "user", "content": [{"type": "prose", "body": "Never round."}]}},
+    {"type": "prompt"},
+]
+
+
+@pytest.mark.parametrize("change", NEWER)
+def test_prompts_in_an_unknown_form_are_never_an_all_clear(today, tmp_path, change):
+    today.user("Never round.")
+    today.records[-1] |= change
+    today.assistant("Understood.")
+    today.user("Go on.")
+    today.compact()
+    transcript = open_transcript(today.save(tmp_path / "s.jsonl"))
+    list(transcript.sides())
+    assert ["does not know" in warning for warning in transcript.warnings] == [True]
+    for record in today.records[:-2]:
+        record |= change if record["type"] == "user" else {}
+    with pytest.raises(TranscriptError, match="Claude Code in a format that compactaudit does not know"):
+        list(open_transcript(today.save(tmp_path / "s.jsonl")).sides())

@@ -17,6 +17,7 @@ from compactaudit.agents.claude_code.tools import Tools
 from compactaudit.agents.common.files import damage_warnings
 from compactaudit.agents.lines import Lines
 from compactaudit.agents.prefix import Prefix
+from compactaudit.agents.unknown import listed, skipped_warnings, unknown_format
 from compactaudit.agents.values import Json, as_text, compaction_key
 from compactaudit.conversation.types import BeforeAfter, Block
 from compactaudit.errors import TranscriptError
@@ -60,7 +61,7 @@ class ClaudeCodeTranscript:
     @property
     def warnings(self) -> list[str]:
         """What is wrong with the file as a whole."""
-        found = damage_warnings(self._lines)
+        found = damage_warnings(self._lines) + skipped_warnings(self._reader.unknown)
         if self._pruned_in_place:
             found.append(
                 "cozempic has pruned this file in place, so the audit misses what it removed. "
@@ -110,6 +111,8 @@ class ClaudeCodeTranscript:
                 f"{self._lines.path} is not a session of Claude Code, Codex, OpenCode or pi: it holds no messages "
                 "in a format that compactaudit knows. Run `compactaudit list` to find one."
             )
+        if self._reader.unknown and not self._reader.has_read_prompt:
+            raise unknown_format(self._lines.path, self.session.agent, listed(self._reader.unknown))
         self._segment.end = self._state()
         yield self._segment
 
@@ -130,7 +133,10 @@ class ClaudeCodeTranscript:
                 self._queue_operation(line, raw)
             elif kind == "progress":
                 self._add_link(line, raw)
-            elif kind in _NODE_TYPES and (record := self._node(line, raw)):
+            elif kind not in _NODE_TYPES:
+                if "parentUuid" in raw and "message" in raw:
+                    self._reader.unknown.add(f"{as_text(kind) or 'nameless'} record")
+            elif record := self._node(line, raw):
                 if kind in ("user", "system") and (is_boundary(raw) or is_summary(raw)):
                     yield from self._compaction_record(record, raw, path)
                 else:

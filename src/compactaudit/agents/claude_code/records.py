@@ -65,6 +65,9 @@ class RecordReader:
     def __init__(self, tools: Tools) -> None:
         self.inherited = False
         """The records are those of the session that this one was forked from."""
+        self.unknown: set[str] = set()
+        """The forms of message that were not understood."""
+        self.has_read_prompt = False
         self._tools = tools
         self._record = Record(0, "", "", None, [])
         self._timestamp: str | None = None
@@ -80,7 +83,10 @@ class RecordReader:
         if kind == "assistant":
             self._assistant(raw, as_dict(raw.get("message")))
         elif kind == "user":
-            self._user(raw, _parts(as_dict(raw.get("message")).get("content")))
+            message = as_dict(raw.get("message"))
+            if message.keys() - {"role"} and "content" not in message:
+                self.unknown.add("user message without content")
+            self._user(raw, _parts(message.get("content")))
         elif kind == "attachment":
             self._attachment(as_dict(raw.get("attachment")))
         elif kind == "queue-operation" or raw.get("subtype") == "local_command":
@@ -166,7 +172,10 @@ class RecordReader:
         if part.get("type") in _MEDIA and voice is voices.TYPED:
             self._record.media += (part["type"],)
         if not text:
+            if part.get("type") not in ("text", *_MEDIA):
+                self.unknown.add(f"{as_text(part.get('type')) or 'nameless'} part")
             return
+        self.has_read_prompt = True
         if (
             raw.get("isMeta")
             and self._invoked

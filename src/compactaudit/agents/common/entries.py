@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from compactaudit.agents.common.recorder import Recorder
 from compactaudit.agents.interface import UnknownFormatError
+from compactaudit.agents.unknown import unknown_format
 from compactaudit.agents.values import compaction_key
 from compactaudit.conversation.activity import Activity
 from compactaudit.conversation.types import Block
@@ -108,10 +109,7 @@ class Heading:
 
     def unreadable(self, detail: str) -> UnknownFormatError:
         """The error for a format that is unknown or newer."""
-        return UnknownFormatError(
-            f"{self.path} was written by {self.agent} in a format that compactaudit does not know "
-            f"({one_line(clean(detail), 100)}). Look for a newer compactaudit."
-        )
+        return unknown_format(self.path, self.agent, detail)
 
 
 class Reader(ABC):

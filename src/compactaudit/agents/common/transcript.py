@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from compactaudit.agents.common.entries import Boundary, Entry, Reader
 from compactaudit.agents.prefix import Prefix
+from compactaudit.agents.unknown import listed, skipped_warnings
 from compactaudit.agents.values import compaction_key
 from compactaudit.conversation.types import BeforeAfter, Block, Recorded, Task
 from compactaudit.errors import TranscriptError
@@ -43,11 +44,7 @@ def _events(reader: Reader) -> Iterator[Entry | Boundary]:
         understood = understood or isinstance(event, Boundary) or bool(event.blocks)
         yield event
     if heading.unknown and not understood:
-        raise heading.unreadable(f"it holds only {_listed(heading.unknown)}")
-
-
-def _listed(kinds: set[str]) -> str:
-    return one_line(clean(", ".join(sorted(kinds))), 100)
+        raise heading.unreadable(f"it holds only {listed(heading.unknown)}")
 
 
 @dataclass
@@ -80,10 +77,7 @@ class EntryTranscript:
     @property
     def warnings(self) -> list[str]:
         """What is wrong with the session as a whole."""
-        found = list(self._reader.warnings)
-        if unknown := self._reader.heading.unknown:
-            found.append(f"Skipped records of a kind that compactaudit does not know: {_listed(unknown)}.")
-        return found
+        return [*self._reader.warnings, *skipped_warnings(self._reader.heading.unknown)]
 
     def sides(self, which: int | str = "all") -> Iterator[BeforeAfter]:
         """The two sides of the compaction with this number, of the `last` one, or of `all` in turn."""
