@@ -219,6 +219,8 @@ class Item:
     """The line on which `speaker` said `quote`."""
     restored: bool = False
     """The compaction lost it, and our hook brought it back. It is kept by that attachment."""
+    may_be_kept: bool = False
+    """The summary may hold it all the same, translated or encrypted. It is then never held nowhere."""
 
     @property
     def is_known(self) -> bool:

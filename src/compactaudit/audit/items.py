@@ -56,7 +56,7 @@ def subtract(sides: BeforeAfter, transcript: Transcript, scope: Scope, extractor
     queries = {key: Query(wanted, moment) for key, (item, wanted) in drafts.items() if item.survival.lost}
     if sides.summary_hidden:
         reason = "The summary is encrypted, so it may hold this."
-        items = [replace(item, reason=reason) if item.survival.lost else item for item in items]
+        items = [replace(item, may_be_kept=True, reason=reason) if item.survival.lost else item for item in items]
     if not sides.after_known:
         reason = "The transcript does not record what replaced the conversation. Pass --summary."
         items, queries = [replace(item, reason=reason) for item in items], {}

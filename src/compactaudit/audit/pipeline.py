@@ -63,6 +63,6 @@ def audit_sides(
 
 def _with_fate(item: Item, outcome: Outcome) -> Item:
     fate, evidence, later, reason = outcome
-    if item.reason and fate in (Fate.UNCHECKED, Fate.DISK, Fate.NOWHERE):
+    if item.may_be_kept and fate in (Fate.UNCHECKED, Fate.DISK, Fate.NOWHERE):
         fate, reason = Fate.UNCHECKED, item.reason
     return replace(item, fate=fate, evidence=(evidence,) if evidence else (), later=later, reason=reason)

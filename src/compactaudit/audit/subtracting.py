@@ -25,10 +25,7 @@ _MAY_BE_TRANSLATED = "The summary lacks these words, but it is in another langua
 
 
 class Draft(NamedTuple):
-    """An item whose survival is known. Until it has been looked up, a lost one is `unchecked`.
-
-    A lost item with a `reason` may be in the summary all the same, so it is never held nowhere.
-    """
+    """An item whose survival is known. Until it has been looked up, a lost one is `unchecked`."""
 
     item: Item
     wanted: Wanted
@@ -137,7 +134,7 @@ class After:
             speaker=statement.speaker,
             lines=statement.lines,
             quote=one_line(statement.text, _QUOTE_LENGTH),
-            quote_line=statement.lines[0],
+            quote_line=statement.line or statement.lines[0],
             survival=survival,
             fate=Fate.UNCHECKED,
             answers=statement.answers,
@@ -155,8 +152,8 @@ class After:
                 survival = Survival.VERBATIM if match.exact else Survival.REWORDED
                 return Draft(part.keep(item, survival, part.haystack.excerpt(match)), sentence)
         is_translated = self._may_translate and is_foreign(statement.text) and not statement.text.isascii()
-        reason = _MAY_BE_TRANSLATED if is_translated else None
-        return Draft(replace(item, missing=missing, weight=item.weight * certainty, reason=reason), sentence)
+        item = replace(item, missing=missing, weight=item.weight * certainty)
+        return Draft(replace(item, may_be_kept=True, reason=_MAY_BE_TRANSLATED) if is_translated else item, sentence)
 
 
 def _is_brief(block: Block) -> bool:

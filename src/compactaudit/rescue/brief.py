@@ -20,7 +20,7 @@ ones, a proposal may never have been agreed, and a request may have been met.
 _STRUCTURE = "\nAlso recorded at the time:"
 _LONGEST_NOTE = 300
 _LONGEST_QUESTION = 200
-_SENTENCE_ENDS = ".!?:*_)\"”'’"
+_LONG_MESSAGE = 4000
 _MOST_MISSES = 40
 _EARLIER_SHARE = 0.4
 """The part of the budget that the user's earlier words get before the assistant's latest passages have had theirs."""
@@ -154,7 +154,16 @@ def _line(unit: str, block: Block, excerpts: Sequence[Excerpt], comments: Sequen
     elif block.command:
         where += f", with {_inert(block.command)}"
     remarks = "".join(f" (The user's comment: {_inert(comment)})" for comment in comments)
-    return f"{block.speaker.title()}, {where}: {_inert(''.join(_joined(block.text, excerpts)))}{remarks}\n"
+    words = "".join(_joined(block.text, excerpts))
+    if block.speaker is Speaker.USER:
+        where += ", in a long message that may be pasted" if len(block.text) > _LONG_MESSAGE else ""
+        before, after = block.text[: excerpts[0].start], block.text[max(each.end for each in excerpts) :]
+        words = f"{'… ' if _has_words(before) else ''}{words}{' …' if _has_words(after) else ''}"
+    return f"{block.speaker.title()}, {where}: {_inert(words)}{remarks}\n"
+
+
+def _has_words(text: str) -> bool:
+    return any(map(str.isalpha, text))
 
 
 def _joined(text: str, excerpts: Sequence[Excerpt]) -> Iterator[str]:
@@ -163,8 +172,6 @@ def _joined(text: str, excerpts: Sequence[Excerpt]) -> Iterator[str]:
     for _, start, end in excerpts:
         if start > position:
             gap = text[position:start]
-            yield " … " if any(map(str.isalpha, gap)) else " / " if "\n" in gap else " "
+            yield " … " if _has_words(gap) else " / " if "\n" in gap else " "
         yield text[max(start, position) : end]
         position = max(position, end)
-    if text[position : position + 1] == " " and text[position - 1] not in _SENTENCE_ENDS:
-        yield " …"

@@ -1,20 +1,24 @@
 """The pieces of the conversation that a brief shows for one item, so that none of them can be misread."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from compactaudit.model import Family, Item, Speaker
 from compactaudit.statements import cues
 from compactaudit.statements.finding.dialogue import Dialogue, Said
 from compactaudit.text.markdown import Shape
+from compactaudit.text.sentences import Cut
 
-_SHORT_MESSAGE = 200
-"""A typed message up to this long is shown whole."""
+_WHOLE_MESSAGE = 600
+"""Part of what someone typed is easily misread, so a message or else a paragraph up to this long is shown whole."""
+_WHOLE_REPLY = 300
 _LONGEST_HEADING = 80
-_LONGEST_REPLY = 100
-_MOST_ENTRIES = 5
+_POINTS_BACK = re.compile(
+    r"(?i)\W*(?:it|its|this|that|these|those|they|same|but|so|both|which|instead)\b(?! (?:pr|file))"
+)
 
 
 class Excerpt(NamedTuple):
@@ -49,48 +53,68 @@ class Excerpts:
         return None
 
     def with_context(self, excerpt: Excerpt) -> set[Excerpt]:
-        """An excerpt with what it stands under, what it answers, the reply to it, and any words that call it off."""
+        """An excerpt with what it leans on, the reply to it, and any words that call it off."""
         dialogue = self.dialogue
         block = dialogue.messages[excerpt.message]
-        found = {excerpt, *filter(self._stands, self._standing_alone(excerpt))}
-        if calling_off := dialogue.calling_off(excerpt.message, block.text[excerpt.start : excerpt.end]):
-            found.update(self._standing_alone(_of(calling_off)))
-
-        following = dialogue.next_typed(excerpt.message)
-        if block.speaker is Speaker.ASSISTANT and following is not None and (opening := dialogue.opening(following)):
-            is_proposal = cues.PROPOSES.search(block.text[excerpt.start : excerpt.end].lower())
-            is_put_to_the_user = is_proposal or dialogue.ends_turn(excerpt.message) or block.call is not None
-            if is_put_to_the_user or cues.CHANGE_OF_MIND.search(opening[0].cut.text.lower()):
-                found.add(self._cut_short(Excerpt(following, opening[0].cut.start, opening[0].cut.end)))
-                found.update(map(_of, [*opening[1:], *dialogue.answered(following)]))
+        words = block.text[excerpt.start : excerpt.end]
+        found = {excerpt, *filter(self._stands, self._standing_alone(excerpt, _WHOLE_MESSAGE))}
+        if calling_off := dialogue.calling_off(excerpt.message, words):
+            found.update(self._standing_alone(_of(calling_off), _WHOLE_REPLY))
+        if block.speaker is Speaker.ASSISTANT:
+            is_proposal = bool(cues.PROPOSES.search(words.lower()))
+            is_put = is_proposal or dialogue.ends_turn(excerpt.message) or block.call is not None
+            for opening in self._replies(excerpt.message, is_proposal):
+                if is_put or cues.CHANGE_OF_MIND.search(opening.cut.text.lower()):
+                    found.update(self._standing_alone(_of(opening), _WHOLE_REPLY))
         return found
+
+    def _replies(self, message: int, is_proposal: bool) -> Iterator[Said]:
+        """The first sentence of the user's next message. A question settles no proposal, so then the next one's too."""
+        for _ in range(1 + is_proposal):
+            following = self.dialogue.next_typed(message)
+            if following is None or not (cuts := self.dialogue.cuts(following)):
+                return
+            yield Said(following, cuts[0])
+            if not any(cut.text.endswith(("?", "？")) for cut in cuts):
+                return
+            message = following
 
     def _stands(self, excerpt: Excerpt) -> bool:
         return not self._is_withdrawn(self.dialogue.messages[excerpt.message].text[excerpt.start : excerpt.end])
 
-    def _cut_short(self, excerpt: Excerpt) -> Excerpt:
-        """The start of a long reply, unless a doubt lies in the rest of it."""
-        text, limit = self.dialogue.messages[excerpt.message].text, excerpt.start + _LONGEST_REPLY
-        end = text.rfind(" ", excerpt.start, limit)
-        is_plain = excerpt.end > limit and end > 0 and not cues.CHANGE_OF_MIND.search(text[end : excerpt.end].lower())
-        return excerpt._replace(end=end) if is_plain else excerpt
-
-    def _standing_alone(self, excerpt: Excerpt) -> Iterator[Excerpt]:
+    def _standing_alone(self, excerpt: Excerpt, whole: int) -> Iterator[Excerpt]:
+        """An excerpt, and as much around it as it needs. `whole` is the longest typed text that is not cut."""
         dialogue, message = self.dialogue, excerpt.message
         block, cuts = dialogue.messages[message], dialogue.cuts(message)
         yield excerpt
         index = bisect_right(cuts, excerpt.start, key=lambda cut: cut.start) - 1
         if index < 0:
             return
-        cut = cuts[index]
-        if block.speaker is Speaker.USER:
-            is_short = len(block.text) <= _SHORT_MESSAGE
-            yield from (_of(Said(message, each)) for each in cuts if is_short)
-            yield from map(_of, dialogue.answered(message) if is_short or index == 0 else ())
-        # "Only if:" is nothing without its list, and "caching" under "Out of scope" is no plan to add caching.
-        entries = cuts[index + 1 : index + 1 + _MOST_ENTRIES] if block.speaker is Speaker.USER else ()
-        yield from (_of(Said(message, each)) for each in entries if each.heading == cut.text)
-        is_apart = block.speaker is Speaker.USER or cues.SETS_APART.search(cut.heading.lower())
-        if is_apart and cut.shape is not Shape.HEADING and 0 < len(cut.heading) <= _LONGEST_HEADING:
-            start = block.text.rfind(cut.heading, 0, cut.start)
-            yield from [Excerpt(message, start, start + len(cut.heading))] if start >= 0 else ()
+        around = _typed_around(block.text, cuts, index, whole) if block.speaker is Speaker.USER else range(0)
+        if index and _POINTS_BACK.match(cuts[index].text) and not around:
+            around = range(index - 1, index + 1)
+        around = around or range(index, index + 1)
+        yield from (_of(Said(message, cuts[number])) for number in around)
+        if block.speaker is Speaker.USER and around.start == 0:
+            yield from map(_of, dialogue.answered(message))
+        # "Caching" under "Out of scope" is no plan to add caching.
+        first = cuts[around.start]
+        if first.shape is not Shape.HEADING and 0 < len(first.heading) <= _LONGEST_HEADING:
+            start = block.text.rfind(first.heading, 0, first.start)
+            yield from [Excerpt(message, start, start + len(first.heading))] if start >= 0 else ()
+
+
+def _typed_around(text: str, cuts: Sequence[Cut], index: int, whole: int) -> range:
+    """The sentences of the whole message if it is short, else those of a short paragraph, else none."""
+    if len(cuts) < whole and sum(len(cut.text) for cut in cuts) <= whole:
+        return range(len(cuts))
+    first = last = index
+    while first and "\n\n" not in text[cuts[first - 1].end : cuts[first].start] and index - first < whole:
+        first -= 1
+    while last + 1 < len(cuts) and last - index < whole and _goes_on(text, cuts[last], cuts[last + 1]):
+        last += 1
+    return range(first, last + 1) if cuts[last].end - cuts[first].start <= whole else range(0)
+
+
+def _goes_on(text: str, cut: Cut, following: Cut) -> bool:
+    return cut.text.endswith(":") or "\n\n" not in text[cut.end : following.start]

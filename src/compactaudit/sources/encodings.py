@@ -3,6 +3,8 @@
 import codecs
 
 _SNIFFED_BYTES = 8000
+_MOST_STRAY_NULS = 3
+_CONTROLS = bytes([*range(1, 9), *range(14, 27), 0xC0, 0xC1, *range(0xF5, 0x100)])
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
@@ -15,7 +17,10 @@ def as_text(data: bytes) -> bytes | None:
     """A file's contents with UTF-16 and UTF-32 turned into UTF-8, or `None` if it is binary."""
     if encoding := _wide_encoding(data[:_SNIFFED_BYTES]):
         data = recoded(data, encoding)
-    return None if b"\0" in data[:_SNIFFED_BYTES] else data
+    head = data[:_SNIFFED_BYTES]
+    # Source code may hold a stray NUL. Binary data has other control bytes beside it.
+    is_binary = b"\0" in head and (head.count(0) > _MOST_STRAY_NULS or len(head.translate(None, _CONTROLS)) < len(head))
+    return None if is_binary else data
 
 
 def recoded(data: bytes, encoding: str) -> bytes:

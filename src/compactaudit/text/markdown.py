@@ -11,7 +11,12 @@ _FRONTMATTER = re.compile(r"\ufeff?---[ \t]*\r?\n(.{0,20000}?)\r?\n(?:---|\.\.\.
 # People open a fence at the end of a sentence too, which CommonMark does not allow.
 _FENCE = re.compile(r"^(?:[ \t>]*+|[^`~\n]{1,300}: ?)(`{3,}+|~{3,}+)([^`\n]*+)$", re.MULTILINE)
 _INLINE_CODE = re.compile(r"``[^\n]{1,400}?``|`[^`\n]{1,400}`")
-_WITHDRAWN = re.compile(r"(?<!~)~~(?![~\s])[^\n~]{1,600}~~|<!--(?:[^<-]|<(?!!--)|-(?!->))*+-->")
+_WITHDRAWN = re.compile(
+    r"(?<!~)~~(?![~\s])[^\n~]{1,600}~~|<(del|s|strike)>[^<]{1,2000}+</\1>"
+    r"|<!--(?:[^<-]|<(?!!--)|-(?!->))*+-->|^\[(?://|comment)\]: (?:#|<>).*",
+    re.MULTILINE,
+)
+_WITHDRAWN_MARKS = ("~~", "<!--", "</del>", "</s>", "</strike>", "]: ")
 _MARKER = re.compile(
     r"(?P<heading>#{1,6} +)|(?P<entry>(?:[-*•+]|\(?\d{1,2}[.)]) +(?:\[[ xX]\] +)?)|(?P<quotation>(?:> ?)+)|(?P<row>\|)"
 )
@@ -83,7 +88,7 @@ def without_code(text: str) -> str:
 
 def without_withdrawn(text: str) -> str:
     """A text with what is struck out or commented out blanked."""
-    if "~~" not in text and "<!--" not in text:
+    if not any(mark in text for mark in _WITHDRAWN_MARKS):
         return text
     return blanked(text, [found.span() for found in _WITHDRAWN.finditer(without_code(text))])
 

@@ -137,8 +137,9 @@ def _output_runs(lines: list[_Line]) -> Iterator[Span]:
         if oddness := _ODD_LINES if inline else _oddness(line.head) * (_ODD_LINES if long_data else 1):
             start = start if odd else line.start + (inline.end() if inline else 0)
             end, odd, gap = line.end, odd + oddness, 0
-        elif odd and not gap and line.head.startswith(("  ", "\t")):
-            end = line.end
+        elif odd and gap <= (odd >= _ODD_LINES) and line.head.startswith(("  ", "\t")):
+            # An error often ends with advice, indented under a line of its own.
+            end, gap = line.end, 0
         elif odd:
             gap += 1
             remark = line.start > previous_end + 1 and (_AFTERWORD.match(line.head) or _ORDER.match(line.head))

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from compactaudit.text.markdown import Line, Shape, prose_lines
+from compactaudit.text.words import is_unspaced
 
 LONGEST = 400
 """A longer sentence is cut at a comma or a space."""
 
 _END = re.compile(
-    r"""[.!?](?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\bcf\.)(?<!\.\.)(?!(?<=etc\.) [a-z])"""
+    r"""[.!?](?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\bcf\.)(?<!\.\.)"""
+    r"""(?!(?:(?<=etc\.)|(?<=approx\.)|(?<=incl\.)|(?<=esp\.)|(?<=[Ff]ig\.)) [a-z\d])"""
     r"""[*_")”'’]{0,3}\s+|[。！？][*_」』）”]{0,3}\s*"""
 )
 _GAPS = ("; ", "；", ", ", "，", "、", " ")
@@ -72,11 +74,13 @@ def _joined(first: Line, last: Line, text: str) -> Line:
 
 
 def _goes_on(above: Line, line: Line, text: str) -> bool:
+    # A script without spaces is wrapped inside words, and its characters are twice as wide.
+    is_wide = is_unspaced(above.text[-1:]) and is_unspaced(line.text[:1])
     return (
         line.shape is Shape.PARAGRAPH
-        and len(above.text) >= _WRAPPED_WIDTH
+        and len(above.text) * (1 + is_wide) >= _WRAPPED_WIDTH
         and above.text[-1] not in ".!?:。！？"
-        and (line.text[0].islower() or line.text[0] in "(`")
+        and (is_wide or line.text[0].islower() or line.text[0] in "(`")
         and text.count("\n", above.start, line.start) == 1
     )
 

@@ -50,22 +50,24 @@ class NotePlaces(NamedTuple):
 
     paths: list[str]
     folders: list[str]
+    files: set[str]
 
     @classmethod
     def among(cls, places: Iterable[Path]) -> Self:
         """Those that exist, each once."""
         paths = list({os.path.realpath(place): None for place in places if os.path.exists(place)})
-        return cls(paths, [absolute(path, "") for path in paths if os.path.isdir(path)])
+        folders = [absolute(path, "") for path in paths if os.path.isdir(path)]
+        return cls(paths, folders, files={absolute(path, "") for path in paths}.difference(folders))
 
     def holds(self, path: str) -> bool:
         """Whether a file with this absolute path is a note."""
         folder = next((folder for folder in self.folders if is_under(path, folder)), None)
-        return not is_left_out(path[len(folder) + 1 :]) if folder else is_note_path(path)
+        return not is_left_out(path[len(folder) + 1 :]) if folder else is_note_path(path) or path in self.files
 
     def holds_committed(self, checkout: Checkout, path: str) -> bool:
         """Whether a repository's file lies among the notes."""
         inside = absolute(path, absolute(str(checkout.root), "")) if checkout.root else ""
-        return is_note_path(path) or any(is_under(inside, folder) for folder in self.folders)
+        return is_note_path(path) or inside in self.files or any(is_under(inside, folder) for folder in self.folders)
 
 
 class Notes(NamedTuple):

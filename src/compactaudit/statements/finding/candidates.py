@@ -11,11 +11,13 @@ from compactaudit.statements.finding.types import Statement
 from compactaudit.statements.matching import Passages
 from compactaudit.statements.matching.meanings import weighted
 from compactaudit.statements.scoring import models
+from compactaudit.text.markdown import Shape
 
 _KINDS = (Kind.DECISION, Kind.REJECTED, Kind.FINDING, Kind.OPEN)
 _FEWEST_TERMS = 3
+_FEWEST_IN_A_TITLE = 6
 _LEAST_CHANCE = 0.01
-_LEAST_WEIGHT = 0.002
+_LEAST_WEIGHT = 0.004
 _COMPARED_PER_CHARACTER = 1 / 30
 """Only the sentences most like a point are compared with the summary: about four for each that is wanted."""
 _ECHO = 0.9
@@ -39,9 +41,7 @@ def find_candidates(
     chances = [
         (point.chance(each.place, each.words), each)
         for each in describe(dialogue, messages)
-        if len(each.terms) > 1
-        and len(each.terms) + bool(each.said.cut.heading) >= _FEWEST_TERMS
-        and dialogue.messages[each.said.message].speaker is Speaker.ASSISTANT
+        if _says_something(each) and dialogue.messages[each.said.message].speaker is Speaker.ASSISTANT
     ]
     chances.sort(key=lambda pair: -pair[0])
     weights = [
@@ -55,6 +55,13 @@ def find_candidates(
             if not (statement.kind is Kind.OPEN and dialogue.is_reported_done(each.said.message, statement.text)):
                 n_characters -= len(statement.text)
                 yield statement
+
+
+def _says_something(described: Described) -> bool:
+    """A heading, or a few words that lead in to a list or to code, say nothing by themselves."""
+    cut, n_terms = described.said.cut, len(described.terms)
+    is_title = cut.shape is Shape.HEADING or cut.text.rstrip("*").endswith((":", "："))
+    return n_terms > 1 and n_terms + bool(cut.heading) >= (_FEWEST_IN_A_TITLE if is_title else _FEWEST_TERMS)
 
 
 def _ranked(weights: list[tuple[float, Described]]) -> list[tuple[float, Described]]:

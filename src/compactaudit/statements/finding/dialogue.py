@@ -15,6 +15,7 @@ from compactaudit.text.markdown import Shape, blanked
 from compactaudit.text.pastes import pasted_spans
 from compactaudit.text.plain import one_line
 from compactaudit.text.sentences import Cut, sentences
+from compactaudit.text.words import fold
 
 _REPLY_OPENING = re.compile(
     r"(?i)\W*(?:y|n|ye[sp]|yeah|yup|no|nope|nah|ok|okay|sure|agreed?|both|neither|do (?:it|that)|go (?:ahead|for|with)"
@@ -27,6 +28,9 @@ _PICK = re.compile(
 _ORDINALS = {"first": "1", "second": "2", "third": "3"}
 _CLOSING_SENTENCES = 4
 _REPLY_LENGTH = 200
+_SHORTEST_ECHO = 25
+_ECHOED_MESSAGES = 4
+_LONGEST_ECHOED = 20_000
 _SHORT_REPLY = 80
 _SAME_SUBJECT = 0.4
 _SAME_WORK = 0.6
@@ -46,6 +50,11 @@ def _own_sentences(text: str, speaker: Speaker) -> tuple[Cut, ...]:
     own = blanked(text, pasted_spans(text)) if speaker is Speaker.USER else text
     cuts = [cut for cut in sentences(own) if cut.shape is not Shape.QUOTATION]
     return tuple([cut for cut in cuts if text.startswith(cut.text, cut.start)])
+
+
+@lru_cache(maxsize=1024)
+def _folded(text: str) -> bytes:
+    return fold(text[:_LONGEST_ECHOED].encode())
 
 
 @lru_cache(maxsize=1 << 13)
@@ -85,12 +94,26 @@ class Dialogue:
         self.messages = [block for block in blocks if block.is_spoken]
         self.typed = [number for number, block in enumerate(self.messages) if block.speaker is Speaker.USER]
         """The numbers of the user's messages."""
+        self._cuts: dict[int, Sequence[Cut]] = {}
         self._refused = {block.call.id for block in blocks if block.refused and block.call}
 
     def cuts(self, message: int) -> Sequence[Cut]:
         """A message's own sentences: not its code, its quotations or what was pasted into it."""
-        block = self.messages[message]
-        return _own_sentences(block.text, block.speaker)
+        if message not in self._cuts:
+            block = self.messages[message]
+            cuts = _own_sentences(block.text, block.speaker)
+            self._cuts[message] = cuts if block.speaker is Speaker.ASSISTANT else self._without_echoes(message, cuts)
+        return self._cuts[message]
+
+    def _without_echoes(self, message: int, cuts: Sequence[Cut]) -> Sequence[Cut]:
+        """A user often pastes back what the assistant has just said, in order to remark on it."""
+        if self.messages[message].question or not any(len(cut.text) >= _SHORTEST_ECHO for cut in cuts):
+            return cuts
+        recent = self.messages[max(message - _ECHOED_MESSAGES, 0) : message]
+        said = b" ".join([_folded(block.text) for block in recent if block.speaker is Speaker.ASSISTANT])
+        own = [cut for cut in cuts if len(cut.text) < _SHORTEST_ECHO or fold(cut.text.encode()) not in said]
+        # Sent back with no remark, the words are an order to do just that.
+        return own or cuts
 
     def next_typed(self, message: int) -> int | None:
         """The user's next message. A shell command of theirs is none."""

@@ -51,13 +51,15 @@ def merged(statements: Iterable[Statement]) -> list[Statement]:
     groups = defaultdict(list)
     for statement in statements:
         groups[statement.sentence.canonical].append(statement)
-    chosen = [
-        max(group, key=lambda each: (each.speaker is Speaker.USER, each.basis is Basis.RECORD, each.lines))._replace(
-            lines=tuple(sorted({line for each in group for line in each.lines}))
-        )
-        for group in groups.values()
-    ]
-    return sorted(chosen, key=lambda each: each.lines[0])
+    return sorted(map(_one_for_all, groups.values()), key=lambda each: each.lines[0])
+
+
+def _one_for_all(group: list[Statement]) -> Statement:
+    chosen = max(group, key=lambda each: (each.speaker is Speaker.USER, each.basis is Basis.RECORD, each.lines))
+    return chosen._replace(
+        lines=tuple(sorted({line for each in group for line in each.lines})),
+        line=min(each.line or each.lines[0] for each in group if each.speaker is chosen.speaker),
+    )
 
 
 def _to_dos(tasks: Sequence[Task]) -> Iterator[Statement]:

@@ -24,6 +24,8 @@ class Statement(NamedTuple):
     basis: Basis = Basis.RECORD
     is_pending: bool = False
     """It is work that had surely not been done by the compaction."""
+    line: int | None = None
+    """The first of the lines on which this speaker said it, if others said it too."""
 
     @property
     def sentence(self) -> Sentence:

@@ -101,7 +101,7 @@ def _keeps_order(comes_first: str, found: str) -> bool:
 def lost_verdict(said: str, found: str, heading: str = "") -> str | None:
     """What a passage has softened or turned round, if anything. The texts are in lower case."""
     if cues.HEDGE.search(found) and not cues.HEDGE.search(said):
-        return "that it is firm"
+        return "how firm it is"
     refused, affirmed = _stance(said)
     its_refused, its_affirmed = _stance(found)
     if cues.VERDICT.search(heading) or cues.NEGATION.search(heading):
@@ -119,4 +119,4 @@ def lost_verdict(said: str, found: str, heading: str = "") -> str | None:
     n_flipped = len(refused & its_affirmed) + len(affirmed & its_refused)
     n_same = len(refused & its_refused) + len(affirmed & its_affirmed)
     is_swapped = bool(refused & its_affirmed or not refused) and bool(affirmed & its_refused) and n_flipped >= n_same
-    return "the verdict" if is_swapped else None
+    return "what is ruled out" if is_swapped else None

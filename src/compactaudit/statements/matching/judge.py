@@ -1,7 +1,7 @@
 """The one judge of whether a summary, a note or a file still says what a statement said."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -19,7 +19,8 @@ from compactaudit.statements.matching.details import (
 )
 from compactaudit.statements.matching.meanings import meanings_of, weighted
 from compactaudit.statements.matching.passages import Passage, Passages
-from compactaudit.statements.matching.quotes import quotes_of, words_of
+from compactaudit.statements.matching.quotes import quotes_of, with_spelling_of, words_of
+from compactaudit.statements.matching.revocation import is_revoked
 from compactaudit.statements.scoring import models
 from compactaudit.text.haystack import Haystack, Match, around
 from compactaudit.text.markdown import Shape
@@ -45,6 +46,7 @@ _CODE = re.compile(
     r"(?![ \t]*+(?://|#|/?\*|-|>|\||\d+\. ))(?=[^\n`]*+$)(?=.*(?:[{}]|:=| =+ |\w\([^)\n]|\);|\"[:,]|\treturn ))"
     r"(?:(?! //| # ).)*+"
 )
+_EMPHASIS = re.compile(r"\*|(?<!\w)_|_(?!\w)")
 _POINTS_BACK = re.compile(r"(?i)\b(?:it|that|this|those|these|them|one|both|option|approach)\b")
 _PREPARED: WeakKeyDictionary[Haystack, Passages] = WeakKeyDictionary()
 
@@ -174,6 +176,8 @@ def compare(sentence: Sentence, passages: Passages) -> Comparison:
 
 def _keeping(sentence: Sentence, close: list[Passage], passages: Passages) -> Passage | None:
     """The passage of a summary that keeps a statement in other words."""
+    if copy := next((each for each in close[:2] if _is_near_quote(sentence, each, passages)), None):
+        return copy
     if sentence.is_strict:
         return next((each for each in close if _says_all(sentence, each, passages, _LEAST_OF_A_RULE)), None)
     if not close or models().lost.chance(passages.overlap(sentence.terms, sentence.weights)) >= _LIKELY_LOST:
@@ -183,36 +187,37 @@ def _keeping(sentence: Sentence, close: list[Passage], passages: Passages) -> Pa
         said = sentence.gist.lower()
         close = [each for each in close if each.coverage >= _ON_TOPIC and not lost_verdict(said, each.text.lower())]
         close = [] if missing_literals(sentence.gist, passages.haystack) else close
-    return next((each for each in close if not _is_revoked(sentence, each, passages)), None)
+    return next((each for each in close if not is_revoked(sentence.text, passages, each.first, each.last)), None)
+
+
+def _is_near_quote(sentence: Sentence, passage: Passage, passages: Passages) -> bool:
+    """Whether a passage quotes a statement with its typos corrected."""
+    corrected = None if sentence.is_bare else with_spelling_of(passage.text, sentence.text)
+    if not corrected or missing_literals(sentence.text, Haystack(passage.text)):
+        return False
+    return _standing_quote(replace(sentence, text=corrected), passages) is not None
 
 
 def _standing_quote(sentence: Sentence, passages: Passages) -> Match | None:
     for quote in quotes_of(sentence.text, passages.haystack):
         numbers = passages.number_at(quote.start), passages.number_at(quote.end - 1)
-        if not (passages.cuts and _is_revoked(sentence, Passage(*numbers, "", quote.start, 1.0), passages)):
+        if not (passages.cuts and is_revoked(sentence.text, passages, *numbers)):
             return quote
     return None
-
-
-def _is_revoked(sentence: Sentence, passage: Passage, passages: Passages) -> bool:
-    """Whether the passage, its heading or the rest of its line says that it is not in force."""
-    cuts = passages.cuts
-    beside = [cuts[passage.first].heading, *(cut.text for cut in cuts[passage.first : passage.last + 1])]
-    beside += [cut.text for cut in cuts[passage.last + 1 : passage.last + 2] if not cut.opens_line]
-    said = sentence.text.lower()
-    return any(cue not in said for cue in cues.REVOKED.findall(" ".join(beside).lower()))
 
 
 def _gaps(sentence: Sentence, passage: Passage, passages: Passages) -> list[str]:
     heading = passages.cuts[passage.first].heading
     found = Haystack(f"{heading}\n{passage.text}")
     gaps = [*missing_literals(sentence.gist, found), *missing_names(sentence.gist, found)]
-    texts = sentence.gist.lower(), passage.text.lower(), heading.lower()
+    texts = [_EMPHASIS.sub("", text.lower()) for text in (sentence.gist, passage.text, heading)]
     if not sentence.is_bare:
         gaps += changed_sense(*texts)
     if sentence.kind is Kind.RULE and is_only_reported(*texts):
-        gaps.append("that it is a rule")
-    return [*gaps, "that it still holds"] if _is_revoked(sentence, passage, passages) else gaps
+        gaps.append("that it is a standing rule")
+    if is_revoked(sentence.text, passages, passage.first, passage.last):
+        gaps.append("that it still holds")
+    return gaps
 
 
 def _says_all(sentence: Sentence, passage: Passage, passages: Passages, least: float) -> bool:
