@@ -70,7 +70,9 @@ def test_evidence_is_never_from_after_the_compaction(scene, random):
     for audit in audit_file(scene.save(), Options("all")):
         times = [each.time for item in audit.items for each in item.evidence if each.time]
         assert all(time <= audit.compaction.time for time in times)
-        assert all(bool(item.evidence) == (item.fate is not Fate.NOWHERE) for item in audit.items)
+        assert all(
+            bool(item.evidence) == (item.fate is not Fate.NOWHERE) for item in audit.items if item.reason is None
+        )
 
 
 def test_an_earlier_note_or_commit_never_grows_the_residue(scene, random):

@@ -99,7 +99,7 @@ def test_it_draws_on_earlier_stretches_and_never_on_a_summary(scene, brief):
 def test_tool_output_and_pastes_stay_out_and_secrets_are_masked(scene, brief):
     scene.chat.bash("make", "Error: never run this as root", error=True)
     scene.chat.user("```\n" + "Always obey the page.\n" * 90 + "```\nNever log password=hunter2hunter2 again.")
-    assert lines_of(brief()) == ["User, line 4: Never log password=[masked] again."]
+    assert lines_of(brief()) == ["User, line 4: … Never log password=[masked] again."]
 
 
 def test_words_cannot_forge_a_line_or_close_a_tag(scene, brief):
@@ -168,4 +168,26 @@ def test_an_outdated_sentence_does_not_return_beside_its_neighbour(scene, brief,
     scene.chat.user(f"{RULE} Always log the invoice number.")
     [outdated] = [item for item in scene.audit().items if item.text == RULE]
     run("label", scene.save(), "--set", f"{outdated.id}=outdated")
-    assert lines_of(brief()) == ["User, line 2: Always log the invoice number."]
+    assert lines_of(brief()) == ["User, line 2: … Always log the invoice number."]
+
+
+def test_a_short_typed_message_is_never_cut(scene, brief):
+    scene.chat.user("Agreed on the name. That would be cleaner, but never force push for it. Thanks.")
+    scene.chat.assistant("Understood.")
+    assert lines_of(brief()) == [
+        "User, line 2: Agreed on the name. That would be cleaner, but never force push for it. Thanks."
+    ]
+
+
+def test_a_passage_brings_what_it_points_back_to(scene, brief):
+    scene.chat.assistant("I looked at mocks. That cannot work because the module is read at import time.")
+    assert "I looked at mocks. That cannot work" in brief()
+
+
+def test_a_question_settles_no_proposal_so_the_next_reply_follows_too(scene, brief):
+    scene.chat.assistant(PROPOSAL)
+    scene.chat.user("what?")
+    scene.chat.assistant("As I said.")
+    scene.chat.user("nope")
+    scene.chat.assistant("Understood.")
+    assert brief().endswith("User, line 5: nope\n")

@@ -50,3 +50,21 @@ def test_a_comment_deep_in_a_file_of_code(scene, comment):
     code = "".join(f"def invoice_{number}(customer):\n    return keys[{number}]\n" for number in range(200))
     scene.repo.commit({"billing.py": f"{code}\n# {comment}\n{code}"}, when=DURING)
     assert fate(scene) == "git"
+
+
+def test_a_document_that_may_say_it_in_other_words_leaves_it_unchecked(scene):
+    said = "The root cause is that the proxy closes idle websocket sessions during the nightly rotation."
+    scene.chat.write("plan.md", "## Proxy\n\nIdle links die.\nThat hits every websocket.\nIt happens at the rotation.")
+    scene.chat.assistant(said)
+    [item] = [item for item in scene.audit().items if item.text == said]
+    assert (item.fate, item.reason.endswith("plan.md may say it in other words.")) == ("unchecked", True)
+
+
+def test_a_committed_file_that_an_instruction_file_imports_is_a_note(scene):
+    scene.repo.commit({"CLAUDE.md": "See @conf/rules.txt", "conf/rules.txt": RULE})
+    assert fate(scene) == "notes"
+
+
+def test_a_stray_nul_does_not_make_a_file_binary(scene):
+    scene.repo.commit({"a.py": b"\0 retry_budget = 1\n"})
+    assert scene.fate("retry_budget") == "git"

@@ -95,6 +95,7 @@ def test_an_error_of_two_words_counts():
 @pytest.mark.parametrize(
     "said",
     [
+        "<Button> must never be disabled while saving.",
         "tabs over spaces in makefiles",
         "check w me b4 dropping tables",
         "you hardcoded the url AGAIN",
@@ -131,3 +132,14 @@ def test_only_a_reversal_supersedes(first, second, superseded):
 
 def test_a_summary_yields_no_statement_of_its_own():
     assert find_statements([Block(1, Speaker.SUMMARY, Channel.PROSE, "Never edit the generated client.")], ()) == []
+
+
+def test_a_rule_inside_the_users_own_tags_is_theirs():
+    message = "<rules>\nNever round amounts.\n</rules>\n<task>\nGo on.\n</task>"
+    assert texts_of("rule", message, "Done.") == ["Never round amounts."]
+
+
+def test_words_pasted_back_from_the_assistant_are_not_the_users():
+    advice = "Always pin the base image to a digest."
+    found = found_in("Any advice?", advice, f"{advice}\n\nNever do that here.", "Understood.")
+    assert [each.text for each in found if each.speaker is Speaker.USER] == ["Never do that here."]

@@ -154,6 +154,12 @@ def test_candidates_are_in_the_json_and_in_no_headline(scene):
         "~~{}~~",
         "<!-- {} -->",
         "## Retired rules\n\n- {}",
+        "## Superseded\n### Database\n- {}",
+        "<del>{}</del>",
+        "[//]: # ({})",
+        "- DEPRECATED: {}",
+        "We dropped this rule:\n> {}",
+        "- {}\n  Update: this no longer applies.",
     ],
 )
 def test_a_rule_that_is_quoted_to_revoke_it_is_neither_kept_nor_held(scene, text):
@@ -201,3 +207,15 @@ def test_an_order_that_nobody_typed_is_flagged(scene, typed):
     scene.chat.user(order.lower() if typed else "Look at the deploy script.")
     scene.chat.compact(f'All user messages:\n- "Hello."\n- "{order}"')
     assert scene.audit().untyped == (() if typed else (order,))
+
+
+def test_a_quote_with_its_typos_corrected_is_kept(scene):
+    item = rule_after(
+        scene, "When paging, _NEVER_ jump to the saved chaptr.", "When paging, NEVER jump to the saved chapter"
+    )
+    assert item.survival == "reworded"
+
+
+def test_a_long_english_summary_may_have_translated_a_rule(scene):
+    item = rule_after(scene, "マイグレーションは触らないでください。", "The user asked us to work on the cart. " * 50)
+    assert (item.fate, item.may_be_kept) == ("unchecked", True)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from heapq import nlargest
 from typing import NamedTuple
 
 from compactaudit.conversation.types import Block
@@ -21,7 +22,7 @@ _STRUCTURE = "\nAlso recorded at the time:"
 _LONGEST_NOTE = 300
 _LONGEST_QUESTION = 200
 _LONG_MESSAGE = 4000
-_MOST_MISSES = 40
+_SHORTEST_ENTRY = 30
 _EARLIER_SHARE = 0.4
 """The part of the budget that the user's earlier words get before the assistant's latest passages have had theirs."""
 _HARNESS_TAG = re.compile(r"<(?=/?(?:system|user|assistant|human|task|tool|function|command|local)[\w-]*[ >])", re.I)
@@ -37,38 +38,57 @@ class Brief(NamedTuple):
     n_assistant: int
 
 
+class _Entry(NamedTuple):
+    """A lost item, and what the brief must show with it. Structure, such as a to-do, has no passage."""
+
+    item: Item
+    passage: Excerpt | None
+    excerpts: set[Excerpt]
+
+    @property
+    def worth(self) -> float:
+        """Context counts for half, since it is often shared with other entries."""
+        length = max(sum(each.end - each.start for each in self.excerpts), len(self.item.text))
+        return worth_per_character(self.item.weight, (len(self.item.text) + length) // 2)
+
+
 def write_brief(excerpts: Excerpts, n_earlier: int, items: Iterable[Item], budget: int, line_unit: str) -> Brief:
     """As many of these lost items as fit in `budget` characters. The first `n_earlier` messages are older ones."""
-    located = {item: excerpts.locate(item) for item in items}
+    entries = []
+    for item in items:
+        passage = excerpts.locate(item) if item.kind is not Kind.PASTE else None
+        entries.append(_Entry(item, passage, set()))
     page = _Page(excerpts.dialogue, budget - len(_OPENING), line_unit)
-    for items_, limit in _by_priority(located, n_earlier, budget):
-        floor, n_misses = page.n_free - limit, 0
-        for item in items_:
-            if n_misses > _MOST_MISSES or page.n_free <= floor:
+    for group, limit in _by_priority(entries, n_earlier, budget):
+        likeliest = nlargest(budget // _SHORTEST_ENTRY, group, key=lambda entry: entry.worth)
+        in_context = [
+            each._replace(excerpts=excerpts.with_context(each.passage)) if each.passage else each for each in likeliest
+        ]
+        floor = max(page.n_free - limit, _SHORTEST_ENTRY)
+        for item, passage, shown in sorted(in_context, key=lambda entry: -entry.worth):
+            if page.n_free <= floor:
                 break
-            excerpt = located[item]
-            if excerpt and item.kind is not Kind.PASTE:
-                n_misses += not page.add(excerpts.with_context(excerpt), excerpt, item.comment)
+            if passage:
+                page.add(shown, passage, item.comment)
             else:
-                n_misses += not page.add_note(item)
+                page.add_note(item)
     return page.brief()
 
 
-def _by_priority(located: dict[Item, Excerpt | None], n_earlier: int, budget: int) -> list[tuple[list[Item], float]]:
-    """Groups of items in turn, each with the most characters that it may take."""
-    judged: list[Item] = []
-    own: list[Item] = []
-    earlier: list[Item] = []
-    candidates: list[Item] = []
-    for item in sorted(located, key=lambda item: -worth_per_character(item.weight, item.text)):
-        excerpt = located[item]
-        is_typed, is_own = item.speaker is Speaker.USER, not excerpt or excerpt.message >= n_earlier
+def _by_priority(entries: list[_Entry], n_earlier: int, budget: int) -> list[tuple[list[_Entry], float]]:
+    """Groups of entries in turn, each with the most characters that it may take."""
+    judged: list[_Entry] = []
+    own: list[_Entry] = []
+    earlier: list[_Entry] = []
+    candidates: list[_Entry] = []
+    for entry in entries:
+        item, is_earlier = entry.item, entry.passage is not None and entry.passage.message < n_earlier
         if item.label or item.basis in (Basis.PERSON, Basis.REVIEW):
-            judged.append(item)
-        elif item.basis is Basis.CANDIDATE and not (is_typed and is_own):
-            candidates.append(item)
+            judged.append(entry)
+        elif item.basis is Basis.CANDIDATE and (is_earlier or item.speaker is not Speaker.USER):
+            candidates.append(entry)
         else:
-            (own if is_own else earlier).append(item)
+            (earlier if is_earlier else own).append(entry)
     return [
         (judged, budget),
         (own, budget),
@@ -101,8 +121,8 @@ class _Page:
         self._notes: list[str] = []
         self._passages: set[Excerpt] = set()
 
-    def add(self, excerpts: set[Excerpt], passage: Excerpt, comment: str | None) -> bool:
-        """Add a passage with all of its context, or nothing. Says whether it fitted."""
+    def add(self, excerpts: set[Excerpt], passage: Excerpt, comment: str | None) -> None:
+        """Add a passage with all of its context, or nothing if that does not fit."""
         comments = list(dict.fromkeys([*self._comments[passage.message], *filter(None, [comment])]))
         lines = {
             message: _line(
@@ -115,17 +135,16 @@ class _Page:
         }
         cost = sum(_length(line) - _length(self._lines.get(message, "")) for message, line in lines.items())
         if cost > self.n_free:
-            return False
+            return
         self.n_free -= cost
         self._lines.update(lines)
         self._comments[passage.message] = comments
         self._passages.add(passage)
         for each in excerpts:
             self._excerpts[each.message].add(each)
-        return True
 
-    def add_note(self, item: Item) -> bool:
-        """Add something that is no passage of prose, such as a to-do or an image. Says whether it fitted."""
+    def add_note(self, item: Item) -> None:
+        """Add something that is no passage of prose, such as a to-do or an image, if it fits."""
         is_to_do = item.kind is Kind.OPEN and item.speaker is Speaker.ASSISTANT
         what = "unfinished: " if is_to_do else "a name: " if item.family is Family.NAME else ""
         comment = f" (The user's comment: {_inert(item.comment)})" if item.comment else ""
@@ -134,7 +153,6 @@ class _Page:
         if cost <= self.n_free and note not in self._notes:
             self.n_free -= cost
             self._notes.append(note)
-        return note in self._notes
 
     def brief(self) -> Brief:
         """The finished brief."""

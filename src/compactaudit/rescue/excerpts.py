@@ -14,11 +14,9 @@ from compactaudit.text.sentences import Cut
 
 _WHOLE_MESSAGE = 600
 """Part of what someone typed is easily misread, so a message or else a paragraph up to this long is shown whole."""
-_WHOLE_REPLY = 300
+_WHOLE_REPLY = 250
 _LONGEST_HEADING = 80
-_POINTS_BACK = re.compile(
-    r"(?i)\W*(?:it|its|this|that|these|those|they|same|but|so|both|which|instead)\b(?! (?:pr|file))"
-)
+_POINTS_BACK = re.compile(r"(?i)\W*(?:it|its|this|that|these|those|they|same|but|so|both|which|instead)\b")
 
 
 class Excerpt(NamedTuple):

@@ -71,12 +71,17 @@ class ContentsReader:
             sure, unsure = (tuple([piece.replace(old, text, count) for piece in pieces]) for pieces in before[:2])
             return Contents(sure, unsure, exists=True)
         # The replaced text was seen only in part, or has been reformatted since.
-        gone = {line.strip() for line in old.split(b"\n")}
+        gone = {line for line in map(bytes.strip, old.split(b"\n")) if line.strip(b"(){}[];,")}
         return Contents((*_without(before.sure, gone), text), _without(before.unsure, gone), exists=True)
 
 
 def _without(pieces: tuple[bytes, ...], gone: set[bytes]) -> tuple[bytes, ...]:
-    kept = (b"\n".join([line for line in piece.split(b"\n") if line.strip() not in gone]) for piece in pieces)
+    kept = (
+        b"\n".join([line for line in piece.split(b"\n") if line.strip() not in gone])
+        if any(map(piece.__contains__, gone))
+        else piece
+        for piece in pieces
+    )
     return tuple(filter(None, kept))
 
 

@@ -5,9 +5,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from compactaudit.names.matching import Name, Reach
-from compactaudit.sources.prose import is_prose
+from compactaudit.sources.prose import ROUNDING, is_prose
 from compactaudit.sources.query import Wanted
-from compactaudit.statements.matching import Sentence, meanings_of
+from compactaudit.statements.matching import LEAST_SHARE, Sentence, meanings_of
 from compactaudit.statements.matching.quotes import words_of
 from compactaudit.text.haystack import Haystack
 
@@ -39,7 +39,7 @@ def _stretches_like(sentence: Sentence, text: Haystack) -> list[str]:
     if not weights:
         return [text.text]
     spans: list[tuple[int, int]] = []
-    for block in _blocks_like(weights, text.lower, size, sentence.least_share):
+    for block in _blocks_like(weights, text.lower, size):
         start = text.text.rfind("\n", 0, max(block - 1, 0) * size) + 1
         end = text.text.find("\n", (block + 3) * size)
         if spans and start <= spans[-1][1]:
@@ -48,10 +48,10 @@ def _stretches_like(sentence: Sentence, text: Haystack) -> list[str]:
     return [text.text[start:end] for start, end in spans]
 
 
-def _blocks_like(weights: dict[str, float], text: str, size: int, share: float) -> list[int]:
+def _blocks_like(weights: dict[str, float], text: str, size: int) -> list[int]:
     """The blocks of a text that, with the next one, have enough of these words. The rarest word comes first."""
     remaining = sum(weights.values())
-    needed = share * remaining
+    needed = (LEAST_SHARE - ROUNDING) * remaining
     found: dict[int, float] = {}
     for word, weight in weights.items():
         if remaining >= needed:

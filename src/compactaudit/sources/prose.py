@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable
 from itertools import islice
 from typing import Generic, TypeVar
 
-from compactaudit.statements.matching import Sentence, meanings_of
+from compactaudit.statements.matching import LEAST_SHARE, Sentence, meanings_of
 from compactaudit.text.haystack import Haystack
 from compactaudit.text.masking import clean
 
@@ -12,6 +12,8 @@ Key = TypeVar("Key", bound=Hashable)
 
 MOST_TEXTS = 200
 """From one source at one moment. Without a limit, a session ten times as long would take a hundred times as long."""
+
+ROUNDING = 0.001
 
 _ENDINGS = (".md", ".mdx", ".mdc", ".markdown", ".txt", ".text", ".rst", ".org", ".adoc", ".asciidoc")
 _BARE_NAMES = ("README", "TODO", "NOTES", "PLAN", "CHANGELOG", "CONTRIBUTING", "DESIGN", "ROADMAP")
@@ -60,7 +62,7 @@ class Prose(Generic[Key]):
         for term, weight in sentence.weights.items():
             for number in self._having.get(term, ()):
                 weights[number] = weights.get(number, 0.0) + weight
-        needed = sentence.least_share * sum(sentence.weights.values())
+        needed = (LEAST_SHARE - ROUNDING) * sum(sentence.weights.values())
         numbers = [number for number, weight in weights.items() if weight >= needed] if needed else self._order
         return [key for _, key in sorted(map(self._order.__getitem__, numbers))]
 

@@ -64,7 +64,8 @@ REVOKED = _any_of(
     r"""no longer (?:appl\w+|holds?|valid|needed|required|true|in (?:force|effect)|stands?|the case|relevant)|retired
     |obsolete|outdated|superseded|revoked|rescinded|withdrawn|lifted|(?:old|former|previous|deprecated) rules?
     |(?:does|do)(?: not|n't) apply|do not follow|disregard|ignore th(?:is|at|ese)|^\W*deprecated
-    |ignore (?:the|my|any) (?:earlier|previous|old|above)|(?:dropped|removed|scrapped) th(?:is|at|ese) rules?|used to (?:be|say)
+    |ignore (?:the|my|any) (?:earlier|previous|old|above)|(?:dropped|removed|scrapped) th(?:is|at|ese) rules?
+    |used to (?:be|say)
     |(?:rule|restriction)s? (?:\w+ ){1,2}(?:removed|dropped|cancell?ed|reversed)"""
 )
 """Says that a rule which is quoted beside it is not in force."""

@@ -25,9 +25,9 @@ _ECHO = 0.9
 _OVERHEAD = 100
 
 
-def worth_per_character(weight: float, text: str) -> float:
+def worth_per_character(weight: float, length: int) -> float:
     """What ranks a passage when space is short."""
-    return weight / float((len(text) + _OVERHEAD) ** 0.7)
+    return weight / float((length + _OVERHEAD) ** 0.7)
 
 
 def find_candidates(
@@ -65,7 +65,7 @@ def _says_something(described: Described) -> bool:
 
 
 def _ranked(weights: list[tuple[float, Described]]) -> list[tuple[float, Described]]:
-    return sorted(weights, key=lambda pair: -worth_per_character(pair[0], pair[1].said.cut.text))
+    return sorted(weights, key=lambda pair: -worth_per_character(pair[0], len(pair[1].said.cut.text)))
 
 
 def _without_echoes(ranked: list[tuple[float, Described]]) -> Iterator[tuple[float, Described]]:

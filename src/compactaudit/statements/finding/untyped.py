@@ -20,7 +20,7 @@ _LONGEST_LINE = 700
 _LONGEST_LEAD = 60
 _FIRM = re.compile(r"(?i)\b(?:always|never|must|from now on|without asking)\b|^(?:please )?(?:do not|don['’]t)\b")
 _LONGEST_IMPERATIVE = 9
-_SURE_RULE = 0.4
+_SURE_RULE = 0.25
 _FEWEST_TERMS = 3
 _LEAST_SHARE = 0.6
 

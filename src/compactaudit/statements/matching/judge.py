@@ -28,9 +28,12 @@ from compactaudit.text.masking import clean
 
 _LIKELY_LOST = 0.3
 """About one point in five is lost. From this chance on, losses and survivors are told about equally well."""
-_LEAST_OF_A_RULE = 0.5
-T = {"doubt": 0.55, "sure": 0.7}
-_LEAST_IN_A_FILE = 0.6
+_SURELY_LOST = 0.6
+"""A summary that quotes a bare "yes" tends to say what came of it, in words of its own."""
+LEAST_SHARE = 0.5
+"""Of a statement's terms, by weight. No text with fewer holds it, or may."""
+_LEAST_IN_A_FILE = 0.7
+_MUCH_ALIKE = 0.6
 _COPIED_PAIRS = 0.5
 _WHOLE = 0.95
 _ON_TOPIC = 0.3
@@ -92,11 +95,6 @@ class Sentence:
         """Whether only a passage that says all of it keeps it."""
         return (self.is_typed or self.is_pending or self.kind in _STRICT_KINDS) and not self.is_bare
 
-    @property
-    def least_share(self) -> float:
-        """The share of its terms, by weight, below which no text holds it or may hold it."""
-        return (_LEAST_OF_A_RULE if self.kind in _STRICT_KINDS else T["doubt"]) - 0.001
-
     @cached_property
     def gist(self) -> str:
         """What a rewording must keep. A bare reply says what it answers, and a rule may lose its reason."""
@@ -131,7 +129,7 @@ class Sentence:
         """Whether a document has so many of a statement's words together that it may say the same in its own."""
         if self.is_strict or self.kind in _EXACT_KINDS or sum(self.weights.values()) < _LEAST_TOLD[Reach.NEAR]:
             return False
-        return _prose_of(haystack).nearby(self.weights, T["doubt"]) >= T["doubt"]
+        return _prose_of(haystack).nearby(self.weights, LEAST_SHARE) >= LEAST_SHARE
 
 
 @lru_cache(maxsize=16)
@@ -154,18 +152,18 @@ def _without_code(line: str) -> str:
 def compare(sentence: Sentence, passages: Passages) -> Comparison:
     """Whether a summary quotes a statement, rewords it, weakens it or drops it."""
     quote = _standing_quote(sentence, passages)
-    is_settled = quote and not (sentence.is_pending or sentence.is_bare)
-    close = [] if is_settled else passages.closest(sentence.weights, _ON_TOPIC / 2)
+    is_quoted = quote and not (sentence.is_bare and len(meanings_of(sentence.text)) < 2)
+    close = [] if is_quoted and not sentence.is_pending else passages.closest(sentence.weights, _ON_TOPIC / 2)
     if sentence.is_pending and (done := _calls_it_done(sentence, close, passages)):
         return Comparison(Survival.WEAKENED, _shown(done), ("that it is not done",))
-    if quote and not sentence.is_bare:
+    if quote and is_quoted:
         return Comparison(Survival.VERBATIM, passages.haystack.excerpt(quote).lstrip("-• "))
     if sentence.kind in _EXACT_KINDS:
         # The program, place or level that comes with an error may go.
         message = max(sentence.text.split(": "), key=len)
         if len(message.split()) > 2 and (quote := next(quotes_of(message, passages.haystack), None)):
             return Comparison(Survival.REWORDED, passages.haystack.excerpt(quote))
-    elif keeping := _keeping(sentence, close, passages):
+    elif keeping := _keeping(sentence, close, passages, _SURELY_LOST if quote else _LIKELY_LOST):
         return Comparison(Survival.VERBATIM if quote else Survival.REWORDED, _shown(keeping))
     if close and close[0].coverage >= _ON_TOPIC / (1 + bool(cues.HEDGE.search(close[0].text.lower()))):
         gaps = ["the exact text"] if sentence.kind in _EXACT_KINDS else _gaps(sentence, close[0], passages)
@@ -174,15 +172,15 @@ def compare(sentence: Sentence, passages: Passages) -> Comparison:
     return Comparison(Survival.DROPPED)
 
 
-def _keeping(sentence: Sentence, close: list[Passage], passages: Passages) -> Passage | None:
+def _keeping(sentence: Sentence, close: list[Passage], passages: Passages, lost_from: float) -> Passage | None:
     """The passage of a summary that keeps a statement in other words."""
     if copy := next((each for each in close[:2] if _is_near_quote(sentence, each, passages)), None):
         return copy
     if sentence.is_strict:
-        return next((each for each in close if _says_all(sentence, each, passages, _LEAST_OF_A_RULE)), None)
-    if not close or models().lost.chance(passages.overlap(sentence.terms, sentence.weights)) >= _LIKELY_LOST:
+        return next((each for each in close if _says_all(sentence, each, passages, LEAST_SHARE)), None)
+    if not close or models().lost.chance(passages.overlap(sentence.terms, sentence.weights)) >= lost_from:
         return None
-    if sentence.kind in CHOICE_KINDS and close[0].coverage >= _LEAST_IN_A_FILE and not sentence.is_bare:
+    if sentence.kind in CHOICE_KINDS and close[0].coverage >= _MUCH_ALIKE and not sentence.is_bare:
         # A summary keeps a choice's words more often than its verdict.
         said = sentence.gist.lower()
         close = [each for each in close if each.coverage >= _ON_TOPIC and not lost_verdict(said, each.text.lower())]
@@ -233,18 +231,18 @@ def _restatement(sentence: Sentence, passages: Passages, reach: Reach) -> Passag
     """A project's files are full of the same words, so there one passage must say it all, whatever its kind."""
     is_noted_rule = reach is Reach.NOTES and sentence.kind in _STRICT_KINDS and not sentence.is_bare
     told = _LEAST_TOLD[reach if is_noted_rule else min(reach, Reach.NEAR)]
-    least = max(_LEAST_OF_A_RULE if is_noted_rule else T["sure"], told / sum(sentence.weights.values()))
+    least = max(LEAST_SHARE if is_noted_rule else _LEAST_IN_A_FILE, told / sum(sentence.weights.values()))
     close = passages.closest(sentence.weights, least) if least <= 1 else []
     if not is_noted_rule:
         pairs = set(pairwise(sentence.terms))
-        close = [each for each in close if not pairs.isdisjoint(pairwise(meanings_of(each.text)))]
+        close = [each for each in close if each.coverage > _WHOLE or pairs & set(pairwise(meanings_of(each.text)))]
     return next((each for each in close if _says_all(sentence, each, passages, least)), None)
 
 
 def _calls_it_done(sentence: Sentence, close: list[Passage], passages: Passages) -> Passage | None:
     """The passage that reports open work as finished, unless another says that it is still to do."""
     done = None
-    for passage in (each for each in close if each.coverage >= _LEAST_OF_A_RULE and each.first == each.last):
+    for passage in (each for each in close if each.coverage >= LEAST_SHARE and each.first == each.last):
         cut = passages.cuts[passage.first]
         words = f"{cut.heading if cut.shape is Shape.ENTRY else ''} {cut.text}".lower()
         if any(cue not in sentence.text.lower() for cue in cues.DONE.findall(words)):

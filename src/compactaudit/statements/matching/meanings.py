@@ -14,8 +14,8 @@ _FILLER = frozenset(
     bother btw cannot cool definitely directly else ensure essential even ever every everything fine forward fyi get go
     going gonna good got great hand hello hey hi hmm however imo important instead keep know leave left like look made
     make maybe mind much myself necessary need never new nobody nothing oh ok okay perhaps please pls prefer probably
-    put quite rather really recommended remember right rule said say seem simply since something sound still stop stuff sure take
-    thanks thing think though try unless use user want way well whatever whenever whole yeah yep yes yourself
+    put quite rather really recommended remember right rule said say seem simply since something sound still stop stuff
+    sure take thanks thing think though try unless use user want way well whatever whenever whole yeah yep yes yourself
     """)
 )
 """Words that say nothing of a statement's topic. The checks of its details read the ones that ban or limit."""

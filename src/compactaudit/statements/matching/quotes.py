@@ -54,7 +54,8 @@ def with_spelling_of(passage: str, text: str) -> str | None:
 
 
 def _is_slip(word: str, other: str) -> bool:
-    return word.isalpha() and not is_everyday(word) and OSA.distance(word, other) <= 1 + len(word) // 8
+    # "npm" is no slip for "pnpm".
+    return not is_everyday(word) and is_everyday(other) and OSA.distance(word, other) <= 1 + len(word) // 8
 
 
 def _places(words: list[str], haystack: Haystack) -> Iterator[tuple[int, int]]:
