@@ -54,7 +54,7 @@ def test_a_comment_deep_in_a_file_of_code(scene, comment):
 
 def test_a_document_that_may_say_it_in_other_words_leaves_it_unchecked(scene):
     said = "The root cause is that the proxy closes idle websocket sessions during the nightly rotation."
-    scene.chat.write("plan.md", "## Proxy\n\nIdle links die.\nThat hits every websocket.\nIt happens at the rotation.")
+    scene.chat.write("plan.md", "## Proxy\n\nIdle links die.\nAll websocket sessions.\nNightly, at rotation.")
     scene.chat.assistant(said)
     [item] = [item for item in scene.audit().items if item.text == said]
     assert (item.fate, item.reason.endswith("plan.md may say it in other words.")) == ("unchecked", True)

@@ -19,7 +19,8 @@ from compactaudit.text.words import fold
 
 _REPLY_OPENING = re.compile(
     r"(?i)\W*(?:y|n|ye[sp]|yeah|yup|no|nope|nah|ok|okay|sure|agreed?|both|neither|do (?:it|that)|go (?:ahead|for|with)"
-    r"|(?:the )?(?:first|second|third|last|latter|former)|sounds|option|approach)\b"
+    r"|(?:the )?(?:first|second|third|last|latter|former)|sounds|option|approach"
+    r"|(?:never|don['’]?t|stop) do(?:ing)? (?:it|that|this))\b"
 )
 _PICK = re.compile(
     r"(?i)\b(?:option|approach|number|go with|do) #?([1-9b-e]|a(?! \w))\b|^\W*([1-9a-e])\W*(?:$|[,.] )"

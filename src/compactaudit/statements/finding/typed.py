@@ -103,7 +103,8 @@ def _is_aside(block: Block, cut: Cut, kind: Kind) -> bool:
     n_terms = len(meanings_of(cut.text))
     is_one_word = n_terms == 1 and cut.text == block.text and kind is not Kind.RULE
     is_lead_in = n_terms < 3 and cut.text.endswith(":")
-    return n_terms == 0 or is_one_word or is_lead_in or cut.shape is Shape.HEADING
+    is_empty = n_terms == 0 and not (kind is Kind.RULE and cues.NEGATION.match(cut.text.lower()))
+    return is_empty or is_one_word or is_lead_in or cut.shape is Shape.HEADING
 
 
 def _weigh_answer(block: Block, cut: Cut, answers: str, is_pick: bool, chance: float) -> tuple[float, Kind] | None:
