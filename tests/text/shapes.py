@@ -47,6 +47,8 @@ def leaks(cleaned: str, values: list[str]) -> bool:
 
 
 SECRETS = r"""
+the key's <hex 32>
+The API key is:⏎⏎```⏎<lower 18>⏎```
 Authorization: GenieKey <uuid>
 JSESSIONID=<hex 32>
 gh auth login --with-token <<< <hex 40>

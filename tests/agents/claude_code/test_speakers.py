@@ -179,3 +179,10 @@ def test_a_skill_is_known_by_its_opening_whichever_way_its_command_is_recorded(c
         chat.user(f"<command-name>/{name}</command-name>\n<command-message>{name}</command-message>")
         chat.user(body, isMeta=True)
     assert [each.text for each in all_sides()[0].recorded] == ["Skill: cutting was not loaded again"]
+
+
+def test_a_secret_given_to_the_question_tool_is_masked(chat, all_sides):
+    question = "Which API key should I use?"
+    answers = {"answers": {question: "3f9a0c1d" + "2e4b5a69788796a5b4c3d2e1"}}
+    chat.tool("AskUserQuestion", {"questions": [{"question": question}]}, toolUseResult=answers)
+    assert typed(all_sides()[0]) == ["[masked]"]

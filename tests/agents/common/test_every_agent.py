@@ -178,3 +178,14 @@ def test_its_reader_is_not_imported_until_it_is_needed(writer):
     script = "import sys; from compactaudit.agents import sessions; sessions.session_files(); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert not {f"compactaudit.agents.{writer.name.lower()}.reader", "sqlite3"} & set(modules)
+
+
+def test_a_secret_typed_as_a_reply_is_masked(writer, home):
+    chat = writer("/shop")
+    chat.user("Connect.")
+    exchanges = [("What is the password?", "Zebra4417!"), ("Keep the token?", "absolutely"), ("Which?", "Zebra4418!")]
+    for question, reply in exchanges:
+        chat.assistant(question)
+        chat.user(reply)
+    texts = [block.text for block in live(chat.install(home)).before if block.is_spoken]
+    assert texts[2::2] == ["[masked]", "absolutely", "Zebra4418!"]

@@ -9,6 +9,7 @@ from compactaudit.agents.claude_code.boundaries import is_summary
 from compactaudit.agents.claude_code.replies import is_narration
 from compactaudit.agents.claude_code.summaries import without_frame
 from compactaudit.agents.claude_code.tools import Tools
+from compactaudit.agents.reply_masking import ReplyMasker
 from compactaudit.agents.values import Json, as_dict, as_list, as_text, content_text, strings_in
 from compactaudit.agents.voices import Voice
 from compactaudit.conversation.types import Block, Call, Role
@@ -69,6 +70,7 @@ class RecordReader:
         """The forms of message that were not understood."""
         self.has_read_prompt = False
         self._tools = tools
+        self._masker = ReplyMasker()
         self._record = Record(0, "", "", None, [])
         self._timestamp: str | None = None
         self._invoked = ""
@@ -112,7 +114,7 @@ class RecordReader:
             record.line,
             speaker,
             channel,
-            text,
+            self._masker.masked(voice, text, question),
             call,
             failed,
             question,

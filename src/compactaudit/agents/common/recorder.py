@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from compactaudit.agents import voices
 from compactaudit.agents.common.patches import FileChange
+from compactaudit.agents.reply_masking import ReplyMasker
 from compactaudit.agents.values import Json, as_dict, as_list, as_text, strings_in
 from compactaudit.conversation.activity import Action, Activity
 from compactaudit.conversation.shell import record_command, record_matches
@@ -22,6 +23,7 @@ class Recorder:
     def __init__(self, activity: Activity, gutter: re.Pattern[str] | None) -> None:
         self._activity = activity
         self._gutter = gutter
+        self._masker = ReplyMasker()
         self.line = 0
         self.timestamp: str | None = None
         """The record's own time, else the last one before it."""
@@ -35,7 +37,9 @@ class Recorder:
 
     def block(self, voice: voices.Voice, text: str, call: Call | None = None, failed: bool = False) -> Block:
         """A block of this record."""
-        return Block(self.line, voice[0], voice[1], text, call, failed, timestamp=self.timestamp)
+        return Block(
+            self.line, voice[0], voice[1], self._masker.masked(voice, text), call, failed, timestamp=self.timestamp
+        )
 
     def said(self, voice: voices.Voice, text: str) -> list[Block]:
         """A block for the text, unless it is blank."""

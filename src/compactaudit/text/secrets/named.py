@@ -26,7 +26,7 @@ _NAME_CHARACTERS = string.ascii_letters + string.digits + "_.-"
 _OPENINGS = ("${", "api ", "access ", "secret ", "private ", "license ", "licence ")
 """What belongs to a name although it is set apart, as in "API key"."""
 _LINK_AND_VALUE = r"""
-    (?P<rest>[A-Za-z0-9_-]{0,40}+) (?P<closed>(?:\\?["'`]|\*\*){0,2}+\[?\]?\)?)
+    (?P<rest>[A-Za-z0-9_-]{0,40}+) (?P<closed>(?:(?!'s[ ])\\?["'`]|\*\*){0,2}+\[?\]?\)?)
     (?: (?: ,?\s{0,40}\\?"?(?:Parameter)?[vV]alue\\?"?[ ]?[:=][ ]?  # a record of a name and a value
           | </key>\s{0,40}<string> | >\s{0,40}<!\[CDATA\[ | >\n\s{0,40}(?=[^<\s]{1,300}\s{1,40}</)  # an element
           | [ ]\{[^{}]{0,200}?default[ ]{1,20}=[ ] | [ ]\{[ ](?=["'])    # a block with a default
@@ -37,7 +37,8 @@ _LINK_AND_VALUE = r"""
         (?P<block>[|>]-?)? (?P<below>\n\s{0,40}(?:```\w{0,10}\n|-[ ])?)?
       | (?P<said> (?:[ ](?:for|of|to|on)(?:[ ][\w.@'-]{1,30}){1,4}?)?
                   (?:[ ]\([^()\n]{1,30}\)|,[^,\n]{1,30},)?
-                  (?:[ ](?:is|was|ist|es|est|é)(?:[ ]now)?:?[ ]|:[ ]|'s[ ]|[ ](?:->|[-–—→])[ ]) | [ ]?[は是为][ ]? )
+                  (?:[ ](?:is|was|ist|es|est|é)(?:[ ]now)?:?(?:[ ]|\n\s{0,9}(?:```\w{0,10}\n)?)
+                    |:[ ]|'s[ ]|[ ](?:->|[-–—→])[ ]) | [ ]?[は是为][ ]? )
       | (?P<argument> \( | ,[ ]? ) (?=["'])
       | (?P<beside> [ ](?:to|--body|--value|<<<)[ ] | [ ]?\|[ ] | [ \t]{1,8} )
     )

@@ -63,7 +63,7 @@ def _is_plain(part: str) -> bool:
 
 def _is_generated_password(word: str) -> bool:
     """Whether a short word changes kind more often than a name such as `Int32x4ToF32` does."""
-    if not word.isalnum() or word.isalpha() or word.isupper() or sum(map(str.isupper, word)) < 2:
+    if not word.isalnum() or word.isupper() or sum(map(str.isupper, word)) < 2:
         return False
     n_changes = len(_CHANGE_OF_KIND.findall(_USUAL_NUMBER.sub("", word)))
     return n_changes >= len(word) / 3 and not _NAME_OR_NUMBER.match(word) and _is_generated(word)
@@ -94,6 +94,8 @@ def random_runs(text: str) -> Iterator[Span]:
     """Each run of random letters and digits that is not known to be a public id."""
     for found in _RUN.finditer(text.encode("ascii", "replace").translate(_OUTLINE)):
         start, end = found.span()
+        if end - start < _SHORTEST and (not (word := text[start:end]).isalnum() or word.isalpha()):
+            continue
         if escape := _ESCAPE_BEFORE.match(text, start):
             start = escape.end()
         if text[start - 1 : start] == "=" and _is_hexadecimal_setting(text, start, end):
