@@ -161,6 +161,7 @@ def test_a_review_gets_no_credit_for_words_that_it_did_not_judge():
 TRANSLATED = {
     "fate": Fate.UNCHECKED,
     "reason": "The summary lacks these words, but it is in another language and may have translated them.",
+    "may_be_kept": True,
     "survival": Survival.WEAKENED,
     "missing": ("“ログ”",),
 }
@@ -245,7 +246,7 @@ def test_a_file_with_nothing_before_the_compaction_claims_nothing():
 
 @pytest.mark.parametrize("format", [Format.TEXT, Format.MARKDOWN, Format.CSV])
 def test_nothing_is_called_dropped_or_lost_when_the_summary_is_encrypted(format):
-    unknown = {"fate": Fate.UNCHECKED, "reason": "The summary is encrypted, so it may hold this."}
+    unknown = {"fate": Fate.UNCHECKED, "may_be_kept": True, "reason": "The summary is encrypted, so it may hold this."}
     hidden = audit([item(RULE, Kind.RULE, **unknown), item("a_b", fate=Fate.GIT)], summary="", summary_hidden=True)
     hidden = replace(hidden, session=hidden.session._replace(agent="Codex", line_unit="message"))
     for verbose in (False, True):

@@ -11,7 +11,17 @@ FORMAT_VERSION = 1
 
 _TIMES = orjson.OPT_UTC_Z | orjson.OPT_NAIVE_UTC | orjson.OPT_OMIT_MICROSECONDS
 _EVIDENCE_EXTRAS = ("line", "time", "rewritten")
-_ITEM_EXTRAS = ("reason", "spellings", "answers", "closest", "missing", "superseded_by", "comment", "restored")
+_ITEM_EXTRAS = (
+    "reason",
+    "may_be_kept",
+    "spellings",
+    "answers",
+    "closest",
+    "missing",
+    "superseded_by",
+    "comment",
+    "restored",
+)
 
 
 def json_document(fields: dict[str, Any]) -> str:

@@ -22,7 +22,7 @@ _SOURCE_WORDS = {"git": "git", "notes": "notes", "disk": "file", "transcript": "
 _LATER_WORDS = {"git": "git", "transcript": "git", "notes": "the notes"}
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
 _MOST_LINES = 12
-_DOUBTS_OF_SUMMARY = ("The summary ", "The transcript does not record what replaced")
+_NO_SUMMARY_REASON = "The transcript does not record what replaced"
 
 
 class Wording(NamedTuple):
@@ -107,7 +107,7 @@ def line_numbers(lines: Sequence[int], most: int = _MOST_LINES, unit: str = "lin
 
 def may_be_kept(item: Item) -> bool:
     """Whether the summary may hold an item all the same: it is encrypted, unrecorded or in another language."""
-    return item.fate is Fate.UNCHECKED and (item.reason or "").startswith(_DOUBTS_OF_SUMMARY)
+    return item.fate is Fate.UNCHECKED and (item.may_be_kept or (item.reason or "").startswith(_NO_SUMMARY_REASON))
 
 
 def lacks_summary(audit: Audit) -> bool:

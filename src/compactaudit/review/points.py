@@ -67,6 +67,8 @@ def _draft(point: Point, sides: BeforeAfter, placer: Placer, after: After, attac
     as_stored = Statement(point.kind, first.text, first.speaker, (first.line,), weight=1.0)
     statement = placer.statement(first, point.kind) or as_stored
     item, wanted = after.statement(statement)
+    # The reviewer read the summary, in whichever language.
+    item = replace(item, may_be_kept=False, reason=None)
     if point.survival is Coverage.KEPT:
         if item.survival.lost and (kept_by := _keeper(statement.lines[0], sides)):
             item = replace(item, survival=Survival.REWORDED, fate=Fate.KEPT, kept_by=kept_by, missing=())
