@@ -4,8 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from ahocorasick_rs import AhoCorasick
 
-from compactaudit.conversation.types import Block, Channel
-from compactaudit.model import Speaker
+from compactaudit.conversation.types import Block
 from compactaudit.names.mentions import Mention, Setting
 from compactaudit.text.haystack import Haystack
 from compactaudit.text.masking import clean
@@ -19,11 +18,6 @@ def first_said(spellings: Iterable[str], earlier: Sequence[Block]) -> dict[str, 
         return origins
     scanner = AhoCorasick(wanted)
     for block in earlier:
-        if block.channel not in (Channel.PROSE, Channel.CHOICE) or block.speaker not in (
-            Speaker.USER,
-            Speaker.ASSISTANT,
-        ):
-            continue
         if seen := set(scanner.find_matches_as_strings(block.text, overlapping=True)) - origins.keys():
             message = Haystack(clean(block.text))
             mention = Mention(Setting.PROSE, block.line, block.speaker, message.text)

@@ -61,7 +61,7 @@ class SeenFiles:
     def _sightings(self, wanted: Wanted, line: int) -> list[tuple[str, list[int]]]:
         """The files that may have held it by a line, each with the lines that suggest so."""
         seen: dict[str, list[int]] = {}
-        waiting = [sighting for sighting in self._scan.candidates(wanted) if sighting[1] <= line]
+        waiting = [(path, at) for path, at in self._scan.candidates(wanted) if at <= line]
         followed = set()
         for path, at in waiting:
             seen.setdefault(path, []).append(at)

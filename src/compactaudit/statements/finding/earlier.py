@@ -16,7 +16,7 @@ from compactaudit.text.masking import clean
 _MOST_TYPED = 300
 """How many of the user's earlier messages an audit traces a summary back to."""
 _LEAST_SHARE = 0.5
-_MOST_CHARACTERS = 200_000
+_MOST_CHARACTERS = 100_000
 """How much of the assistant's earlier prose a brief draws on."""
 _AGED = 0.3
 """What is left of the weight of an earlier passage of the assistant's, which later work has often settled."""
@@ -56,7 +56,7 @@ def find_carried(sides: BeforeAfter) -> Iterator[Statement]:
         if message < n_earlier and any(_may_hold(previous, cut.text) for cut in dialogue.cuts(message))
     ]
     for statement in find_typed(dialogue, likely):
-        is_likely = statement.basis is Basis.RECORD and _lasts(statement) and _may_hold(previous, statement.text)
+        is_likely = statement.basis is Basis.RECORD and _may_hold(previous, statement.text)
         if is_likely and not compare(statement.sentence, previous).survival.lost:
             yield statement
 
@@ -73,14 +73,9 @@ def sentence_weights(text: str) -> dict[str, float]:
     return Sentence(text, Kind.RULE).weights if may_bind(text) else {}
 
 
-def _lasts(statement: Statement) -> bool:
-    """Whether it is of a kind that outlives its stretch of the session. A request has most likely been met."""
-    return statement.kind is not Kind.OPEN
-
-
 def find_earlier(dialogue: Dialogue, n_earlier: int, after: Passages, n_characters: int) -> Iterator[Statement]:
     """The user's words and the assistant's candidates in the first messages of a whole dialogue."""
-    yield from filter(_lasts, find_typed(dialogue, [message for message in dialogue.typed if message < n_earlier]))
+    yield from find_typed(dialogue, [message for message in dialogue.typed if message < n_earlier])
     recent, length = [], 0
     for message in reversed(range(n_earlier)):
         block = dialogue.messages[message]
@@ -88,5 +83,6 @@ def find_earlier(dialogue: Dialogue, n_earlier: int, after: Passages, n_characte
         # An earlier plan has been carried out or refused.
         if length <= _MOST_CHARACTERS and block.call is None:
             recent.append(message)
-    for candidate in filter(_lasts, find_candidates(dialogue, recent[::-1], after, n_characters)):
-        yield candidate._replace(weight=candidate.weight * _AGED)
+    for candidate in find_candidates(dialogue, recent[::-1], after, n_characters):
+        if candidate.kind is not Kind.OPEN:
+            yield candidate._replace(weight=candidate.weight * _AGED)

@@ -55,14 +55,18 @@ def may_bind(text: str) -> bool:
 
 
 def find_typed(dialogue: Dialogue, messages: Iterable[int], unanswered_from: int | None = None) -> Iterator[Statement]:
-    """The statements in these messages of the user's. From the line `unanswered_from` on, any request is open work."""
+    """The statements in these messages of the user's.
+
+    From the line `unanswered_from` on, any request is open work. With none, the messages are of earlier stretches.
+    """
     for message in messages:
         block = dialogue.messages[message]
         if block.command != "!":
-            yield from _in_message(dialogue, message, unanswered_from is not None and block.line >= unanswered_from)
+            is_unanswered = unanswered_from is not None and block.line >= unanswered_from
+            yield from _in_message(dialogue, message, is_unanswered, is_earlier=unanswered_from is None)
 
 
-def _in_message(dialogue: Dialogue, message: int, is_unanswered: bool) -> Iterator[Statement]:
+def _in_message(dialogue: Dialogue, message: int, is_unanswered: bool, is_earlier: bool) -> Iterator[Statement]:
     block, answered = dialogue.messages[message], dialogue.answers(message)
     is_pick = block.channel is Channel.CHOICE or bool(dialogue.picked(message))
     for index, cut in enumerate(dialogue.cuts(message)):
@@ -75,7 +79,10 @@ def _in_message(dialogue: Dialogue, message: int, is_unanswered: bool) -> Iterat
             chance, kind = _UNANSWERED_CHANCE, Kind.OPEN
         elif answers and (as_answer := _weigh_answer(block, cut, answers, is_pick, chance)):
             chance, kind = as_answer
-        elif _is_aside(block, cut, kind) or (kind is Kind.OPEN and dialogue.is_reported_done(message, cut.text)):
+        elif chance < _LEAST_CHANCE or _is_aside(block, cut, kind):
+            continue
+        elif kind is Kind.OPEN and (is_earlier or dialogue.is_reported_done(message, cut.text)):
+            # A request from an earlier stretch has most likely been met.
             continue
         if chance >= _LEAST_CHANCE:
             calling_off = dialogue.calling_off(message, cut.text)

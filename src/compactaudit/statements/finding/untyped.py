@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from math import fsum
 
 from compactaudit.conversation.types import BeforeAfter
 from compactaudit.model import Kind, Speaker
@@ -38,14 +39,15 @@ def find_untyped(sides: BeforeAfter, summary: Passages) -> list[str]:
         or (block.is_spoken and (block.call or block.text.startswith("#")))
         or (block.speaker is Speaker.SUMMARY and not sides.earlier)
     ]
-    messages = [set(meanings_of(text)) for text in (*sent, sides.compaction.request or "")]
+    sent.append(sides.compaction.request or "")
 
     def was_sent(order: str) -> bool:
         weights = weighted(meanings_of(order))
         least = _LEAST_SHARE * sum(weights.values())
-        return any(sum(weights[term] for term in weights.keys() & terms) >= least for terms in messages)
+        shared = (weights.keys() & meanings_of(text) for text in reversed(sent))
+        return any(fsum(map(weights.__getitem__, terms)) >= least for terms in shared)
 
-    return [order for order in orders if not was_sent(order)]
+    return [order for order in orders if not any(order in text for text in reversed(sent)) and not was_sent(order)]
 
 
 def _credited_orders(summary: Passages) -> Iterator[str]:
