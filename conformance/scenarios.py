@@ -58,7 +58,7 @@ def _partial(sandbox: Sandbox, option: str, prompts_back: int, notice: str = "")
     terminal.leave()
 
 
-_from_here = partial(_partial, option="Summarize from here", prompts_back=3)
+_from_here = partial(_partial, option="Summarize from here", prompts_back=4)
 _up_to_here = partial(_partial, option="Summarize up to here", prompts_back=1)
 
 

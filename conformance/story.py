@@ -50,6 +50,8 @@ def converse(sandbox: Sandbox, speaker: Speaker) -> None:
     read = Reply(tool="Read", arguments={"file_path": str(sandbox.project / "README.md")})
     proposal = Reply("`export_ledger_rows` could take a `flush_window_ms` and a `csv_row_limit`.")
     speaker.send(LOST_RULE, read, proposal)
+    # A brief follows a proposal with its reply, so that reply cannot be the rule that it must leave out.
+    speaker.send("Let me think about that.", Reply("Sure."))
     speaker.send(KEPT_RULE, Reply("Noted."))
 
 
