@@ -68,7 +68,7 @@ class _Read(NamedTuple):
 
 def _numbered(output: str, call: Call) -> dict[str, str]:
     """A read's lines by their numbers. Output that has no numbers is taken whole."""
-    pieces = call.gutter.split(output) if call.gutter else []
+    pieces = call.gutter.split("\n" + output) if call.gutter else []
     lines = {number: text.partition("\n")[0] for number, text in zip(pieces[1::2], pieces[2::2], strict=True)}
     return lines or ({"": output} if output.strip() else {})
 

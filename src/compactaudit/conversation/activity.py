@@ -213,7 +213,9 @@ class Activity:
         data = self.data(event.text)
         if event.is_change:
             return data
-        return (self._gutter.sub("", data.decode()).encode() if self._gutter else data).replace(b"\r\n", b"\n")
+        if self._gutter:
+            data = self._gutter.sub("\n", "\n" + data.decode())[1:].encode()
+        return data.replace(b"\r\n", b"\n")
 
     def folders(self, line: int) -> list[str]:
         """The working folders seen by a line, the launch folder first."""

@@ -54,7 +54,7 @@ class Call(NamedTuple):
     command: str | None
     """The command that a shell tool runs."""
     gutter: re.Pattern[str] | None = None
-    """What a read puts before each line of the file. Its group is the line's number."""
+    """Matches a newline and the number that a read puts after it. A literal start makes it quicker than `^`."""
 
     @property
     def changes_file(self) -> bool:

@@ -14,7 +14,7 @@ from compactaudit.conversation.shell import record_command, record_matches
 from compactaudit.conversation.types import Call, Role, Task
 from compactaudit.text.paths import absolute
 
-_NUMBERED_LINE = re.compile(r"^ *(\d+)[→\t]", re.MULTILINE)
+_NUMBERED_LINE = re.compile(r"\n *(\d+)[→\t]")
 """What the Read tool puts before each line of a file."""
 _ROLES = {
     **dict.fromkeys(["Read", "NotebookRead"], Role.READ),

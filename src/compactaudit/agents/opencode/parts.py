@@ -12,7 +12,7 @@ from compactaudit.agents.values import Json, as_dict, as_list, as_text
 from compactaudit.conversation.activity import Action
 from compactaudit.conversation.types import Block, Call, Role
 
-NUMBERED_LINE = re.compile(r"^(\d+)[:|] ?", re.MULTILINE)
+NUMBERED_LINE = re.compile(r"\n(\d+)[:|] ?")
 """What the read tool puts before each line of a file."""
 
 _ROLES = {
