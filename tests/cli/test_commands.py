@@ -68,7 +68,7 @@ def test_a_summary_file_is_held_against_a_whole_uncompacted_conversation(scene, 
     scene.say("retry_budget", "never_written")
     transcript = scene.chat.save(scene.folder / "short.jsonl")
     result = run("audit", transcript, "--summary", scene.note("summary.txt", "retry_budget"), "--format", "json")
-    assert {text: item["fate"] for text, item in items(result).items()} == {
+    assert {text: item["fate"] for text, item in items(result).items() if item["known"]} == {
         "retry_budget": "kept",
         "never_written": "nowhere",
     }
@@ -84,7 +84,7 @@ def test_fail_on_trips_until_the_item_is_labelled_harmless(filed, run):
 
 def test_list_shows_each_compaction(filed, run):
     out = run("list").out
-    assert all(part in out for part in ("5e55", "Hello.", "2026-03-02", "auto", "150"))
+    assert [part for part in ("5e55", "Never deploy", "2026-03-02", "auto", "150") if part not in out] == []
 
 
 @pytest.mark.parametrize(
@@ -102,6 +102,12 @@ def test_trace_takes_an_id_and_finds_what_no_extractor_took(filed, scene, run):
     assert not any(audit.items for audit in compactaudit.trace_session("never_said"))
 
 
+def test_trace_works_before_any_compaction(scene, run):
+    scene.say("never_written")
+    result = run("trace", "neverWritten", scene.chat.save(scene.folder / "short.jsonl"))
+    assert (result.code, "line 2" in result.out, "at risk" in result.out) == (0, True, True)
+
+
 def test_the_library_gives_what_the_command_prints(filed, run):
     (session,) = compactaudit.list_sessions()
     (audit,) = compactaudit.audit_session(session.path, compactaudit.Options(compaction=2))
@@ -113,7 +119,7 @@ def test_the_library_gives_what_the_command_prints(filed, run):
     ("arguments", "cause"),
     [
         (["missing.jsonl"], "No such file"),
-        (["a.py"], "not a Claude Code transcript"),
+        (["a.py"], "is not a session of Claude Code"),
         (["."], "is a folder"),
         (["beef"], "No file or session id"),
         (["--compaction", "3"], "no compaction 3"),

@@ -191,3 +191,19 @@ def test_a_question_settles_no_proposal_so_the_next_reply_follows_too(scene, bri
     scene.chat.user("nope")
     scene.chat.assistant("Understood.")
     assert brief().endswith("User, line 5: nope\n")
+
+
+def test_one_option_comes_with_the_others_and_the_reply(scene, brief):
+    scene.chat.assistant(
+        f"There are two options.\n\n1. Leave it. {PROPOSAL}\n2. Print it once a day.\n\nWhich do you prefer?"
+    )
+    scene.chat.user("Print it once a day.")
+    scene.chat.compact('The user said: "Print it once a day."')
+    assert f"Leave it. {PROPOSAL}" in brief()
+    assert "Print it once a day." in lines_of(brief())[0]
+    assert lines_of(brief())[1:] == ["User, line 3: Print it once a day."]
+
+
+def test_a_list_comes_with_its_lead_and_the_heading_above_that(scene, brief):
+    scene.chat.assistant(f"## Ideas that I dropped\n\nFor the proxy:\n- {CAUSE}")
+    assert "Ideas that I dropped / For the proxy:" in brief()

@@ -59,7 +59,7 @@ def subtract(sides: BeforeAfter, transcript: Transcript, scope: Scope, extractor
         items = [replace(item, may_be_kept=True, reason=reason) if item.survival.lost else item for item in items]
     if not sides.after_known:
         reason = "The transcript does not record what replaced the conversation. Pass --summary."
-        items, queries = [replace(item, reason=reason) for item in items], {}
+        items, queries = [replace(item, may_be_kept=item.survival.lost, reason=reason) for item in items], {}
     audit = Audit(
         session=transcript.session,
         compaction=sides.compaction,

@@ -22,7 +22,6 @@ _SOURCE_WORDS = {"git": "git", "notes": "notes", "disk": "file", "transcript": "
 _LATER_WORDS = {"git": "git", "transcript": "git", "notes": "the notes"}
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
 _MOST_LINES = 12
-_NO_SUMMARY_REASON = "The transcript does not record what replaced"
 
 
 class Wording(NamedTuple):
@@ -107,7 +106,7 @@ def line_numbers(lines: Sequence[int], most: int = _MOST_LINES, unit: str = "lin
 
 def may_be_kept(item: Item) -> bool:
     """Whether the summary may hold an item all the same: it is encrypted, unrecorded or in another language."""
-    return item.fate is Fate.UNCHECKED and (item.may_be_kept or (item.reason or "").startswith(_NO_SUMMARY_REASON))
+    return item.fate is Fate.UNCHECKED and item.may_be_kept
 
 
 def lacks_summary(audit: Audit) -> bool:

@@ -118,7 +118,7 @@ class _Page:
         self._excerpts: dict[int, set[Excerpt]] = defaultdict(set)
         self._comments: dict[int, list[str]] = defaultdict(list)
         self._lines: dict[int, str] = {}
-        self._notes: list[str] = []
+        self._notes: dict[str, int] = {}
         self._passages: set[Excerpt] = set()
 
     def add(self, excerpts: set[Excerpt], passage: Excerpt, comment: str | None) -> None:
@@ -152,13 +152,13 @@ class _Page:
         cost = _length(note) + (0 if self._notes else len(_STRUCTURE) + 1)
         if cost <= self.n_free and note not in self._notes:
             self.n_free -= cost
-            self._notes.append(note)
+            self._notes[note] = item.lines[0]
 
     def brief(self) -> Brief:
         """The finished brief."""
         if not (self._lines or self._notes):
             return Brief("", 0, 0)
-        notes = [_STRUCTURE, *self._notes, "\n"] if self._notes else []
+        notes = [_STRUCTURE, *sorted(self._notes, key=self._notes.__getitem__), "\n"] if self._notes else []
         text = "".join([_OPENING, *(self._lines[message] for message in sorted(self._lines)), *notes])
         n_user = sum(self._dialogue.messages[each.message].speaker is Speaker.USER for each in self._passages)
         return Brief(text, n_user, len(self._passages) - n_user)

@@ -1,7 +1,7 @@
 """The pieces of the conversation that a brief shows for one item, so that none of them can be misread."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -14,9 +14,12 @@ from compactaudit.text.sentences import Cut
 
 _WHOLE_MESSAGE = 600
 """Part of what someone typed is easily misread, so a message or else a paragraph up to this long is shown whole."""
-_WHOLE_REPLY = 250
 _LONGEST_HEADING = 80
-_POINTS_BACK = re.compile(r"(?i)\W*(?:it|its|this|that|these|those|they|same|but|so|both|which|instead)\b")
+_POINTS_BACK = re.compile(
+    r"(?i)\W*(?:(?:its|this|that|these|those|same|but|so|both|which|instead)|(?:[\w']+\W+){0,3}(?:it|they|them))\b"
+)
+_NUMBERED = re.compile(r"(?m)^[#*\- ]{0,7}(?:\d{1,2}[.)] |\(?[A-F][.):]|(?i:option|approach) \w\b)")
+_OFFERS = re.compile(r"(?i)\b(?:options?|alternatives?|approach(?:es)?|either|prefer|which (?:one|do|would))\b")
 
 
 class Excerpt(NamedTuple):
@@ -55,16 +58,29 @@ class Excerpts:
         dialogue = self.dialogue
         block = dialogue.messages[excerpt.message]
         words = block.text[excerpt.start : excerpt.end]
-        found = {excerpt, *filter(self._stands, self._standing_alone(excerpt, _WHOLE_MESSAGE))}
+        found = {excerpt, *filter(self._stands, self._standing_alone(excerpt))}
         if calling_off := dialogue.calling_off(excerpt.message, words):
-            found.update(self._standing_alone(_of(calling_off), _WHOLE_REPLY))
+            found.update(self._standing_alone(_of(calling_off)))
         if block.speaker is Speaker.ASSISTANT:
-            is_proposal = bool(cues.PROPOSES.search(words.lower()))
+            options = self._options(excerpt)
+            found.update(options)
+            is_proposal = bool(options or cues.PROPOSES.search(words.lower()))
             is_put = is_proposal or dialogue.ends_turn(excerpt.message) or block.call is not None
             for opening in self._replies(excerpt.message, is_proposal):
                 if is_put or cues.CHANGE_OF_MIND.search(opening.cut.text.lower()):
-                    found.update(self._standing_alone(_of(opening), _WHOLE_REPLY))
+                    found.update(self._standing_alone(_of(opening)))
         return found
+
+    def _options(self, excerpt: Excerpt) -> list[Excerpt]:
+        """The first sentence of every option, if the excerpt is among those that the user was offered."""
+        text, cuts = self.dialogue.messages[excerpt.message].text, self.dialogue.cuts(excerpt.message)
+        if not (self.dialogue.ends_turn(excerpt.message) and _OFFERS.search(text)):
+            return []
+        starts = [found.start() for found in _NUMBERED.finditer(text)]
+        if len(starts) < 2 or excerpt.start < starts[0]:
+            return []
+        openings = {bisect_left(cuts, start, key=lambda cut: cut.start) for start in starts}
+        return [_of(Said(excerpt.message, cuts[index])) for index in openings if index < len(cuts)]
 
     def _replies(self, message: int, is_proposal: bool) -> Iterator[Said]:
         """The first sentence of the user's next message. A question settles no proposal, so then the next one's too."""
@@ -80,30 +96,41 @@ class Excerpts:
     def _stands(self, excerpt: Excerpt) -> bool:
         return not self._is_withdrawn(self.dialogue.messages[excerpt.message].text[excerpt.start : excerpt.end])
 
-    def _standing_alone(self, excerpt: Excerpt, whole: int) -> Iterator[Excerpt]:
-        """An excerpt, and as much around it as it needs. `whole` is the longest typed text that is not cut."""
+    def _standing_alone(self, excerpt: Excerpt) -> Iterator[Excerpt]:
+        """An excerpt, and as much around it as it needs."""
         dialogue, message = self.dialogue, excerpt.message
         block, cuts = dialogue.messages[message], dialogue.cuts(message)
         yield excerpt
         index = bisect_right(cuts, excerpt.start, key=lambda cut: cut.start) - 1
         if index < 0:
             return
-        around = _typed_around(block.text, cuts, index, whole) if block.speaker is Speaker.USER else range(0)
+        around = _typed_around(block.text, cuts, index) if block.speaker is Speaker.USER else range(0)
         if index and _POINTS_BACK.match(cuts[index].text) and not around:
             around = range(index - 1, index + 1)
         around = around or range(index, index + 1)
         yield from (_of(Said(message, cuts[number])) for number in around)
         if block.speaker is Speaker.USER and around.start == 0:
             yield from map(_of, dialogue.answered(message))
-        # "Caching" under "Out of scope" is no plan to add caching.
-        first = cuts[around.start]
-        if first.shape is not Shape.HEADING and 0 < len(first.heading) <= _LONGEST_HEADING:
-            start = block.text.rfind(first.heading, 0, first.start)
-            yield from [Excerpt(message, start, start + len(first.heading))] if start >= 0 else ()
+        yield from (_of(Said(message, cut)) for cut in _titles(cuts, around.start))
 
 
-def _typed_around(text: str, cuts: Sequence[Cut], index: int, whole: int) -> range:
+def _titles(cuts: Sequence[Cut], index: int) -> Iterator[Cut]:
+    """What a sentence stands under, inmost first. "Caching" under "Out of scope" is no plan to add caching."""
+    opening = next((cuts[number] for number in range(index, -1, -1) if cuts[number].opens_line), cuts[index])
+    if opening.text.startswith("**") and len(opening.text) <= _LONGEST_HEADING:
+        yield opening
+    below = cuts[index]
+    for number in range(index - 1, -1, -1):
+        if below.shape is Shape.HEADING or not below.heading:
+            return
+        if cuts[number].text == below.heading:
+            below = cuts[number]
+            yield from [below] if len(below.text) <= _LONGEST_HEADING else ()
+
+
+def _typed_around(text: str, cuts: Sequence[Cut], index: int) -> range:
     """The sentences of the whole message if it is short, else those of a short paragraph, else none."""
+    whole = _WHOLE_MESSAGE
     if len(cuts) < whole and sum(len(cut.text) for cut in cuts) <= whole:
         return range(len(cuts))
     first = last = index

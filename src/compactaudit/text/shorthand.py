@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice, product
+from itertools import chain
 from typing import NamedTuple
 
 _MOST_SPELLINGS = 64
 _CHOICES = r"\{([\w./\\ -]{0,80}+(?:,[\w./\\ -]{0,80}+){1,30}+)\}"
-_BRACES = re.compile(_CHOICES)
+_RANGE = r"\{(\d{1,4})\.\.(\d{1,4})\}"
+_BRACES = re.compile(f"{_CHOICES}|{_RANGE}")
+_NESTED = rf"\{{(?:[\w./\\ ,-]{{0,80}}+{_CHOICES}){{1,9}}+[\w./\\ ,-]{{0,80}}+\}}"
 _ESCAPE = re.compile(r"\\([_*#.\[\]()<>~+-])")
-_WORD = re.compile(rf"(?:[\w./@~:-]++|\\[_*#.\[\]()<>~+-]|{_CHOICES})++")
+_WORD = re.compile(rf"(?:[\w./@~:-]++|\\[_*#.\[\]()<>~+-]|{_CHOICES}|{_RANGE}|{_NESTED})++")
 _JOINED_BRACES = re.compile(r"[/_.:-]\{|\}[/_.-]\w")
 """Braces that are part of a name, and not a literal such as `Point{x, y}`."""
-_HINT = re.compile(r"\{[\w./\\ -]{0,80}+,|\\[_*#.\[\]()<>~+-]")
+_HINT = re.compile(r"\{[\w./\\ -]{0,80}+,|\{\d+\.\.|\\[_*#.\[\]()<>~+-]")
 
 
 class Shorthand(NamedTuple):
@@ -37,9 +39,23 @@ def shorthands(text: str) -> Iterator[Shorthand]:
 
 
 def _expanded(word: str) -> str:
-    # Splitting leaves the text between braces at the even places, and each list of choices at the odd ones.
-    pieces = [[choice.strip() for choice in piece.split(",")] for piece in _BRACES.split(word[:1000])]
-    return ", ".join(map("".join, islice(product(*pieces), _MOST_SPELLINGS)))
+    """The innermost braces go first. Nested ones give some spellings twice, which a dictionary drops."""
+    words = [word[:1000]]
+    while any(found := [_BRACES.search(each) for each in words]):
+        words = list(dict.fromkeys(chain.from_iterable(map(_spellings, words, found))))[:_MOST_SPELLINGS]
+    return ", ".join(words)
+
+
+def _spellings(word: str, braces: re.Match[str] | None) -> list[str]:
+    if braces is None:
+        return [word]
+    listed, first, last = braces.groups()
+    if listed:
+        choices = listed.split(",")
+    else:
+        low, high = sorted((first, last), key=int)
+        choices = [str(number).zfill(len(low)) for number in range(int(low), int(high) + 1)[:_MOST_SPELLINGS]]
+    return [word[: braces.start()] + choice.strip() + word[braces.end() :] for choice in choices]
 
 
 def spelled_out(text: str) -> str:
