@@ -68,10 +68,8 @@ def test_a_summary_file_is_held_against_a_whole_uncompacted_conversation(scene, 
     scene.say("retry_budget", "never_written")
     transcript = scene.chat.save(scene.folder / "short.jsonl")
     result = run("audit", transcript, "--summary", scene.note("summary.txt", "retry_budget"), "--format", "json")
-    assert {text: item["fate"] for text, item in items(result).items() if item["known"]} == {
-        "retry_budget": "kept",
-        "never_written": "nowhere",
-    }
+    names = {text: item["fate"] for text, item in items(result).items() if item["family"] == "name"}
+    assert names == {"retry_budget": "kept", "never_written": "nowhere"}
 
 
 def test_fail_on_trips_until_the_item_is_labelled_harmless(filed, run):
