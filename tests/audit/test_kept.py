@@ -101,3 +101,12 @@ def test_with_no_record_of_the_after_nothing_is_called_lost(scene):
     scene.chat.compact()
     scene.chat.records[-1] = {"type": "unknown", "isCompactSummary": 1}
     assert scene.fates() == {"retry_budget": "unchecked"}
+
+
+def test_a_quote_without_its_interjections_is_kept_and_a_bare_link_is_no_rule(run, scene):
+    rule = "we should never rebase onto main-2, it is just a backup"
+    scene.chat.user(f"hmmmmm, {rule} LoL!")
+    scene.chat.user("https://example.com/shop/pull/191#discussion_r3051988460")
+    scene.chat.assistant("Understood.")
+    scene.chat.compact(f'The user said: "{rule}"')
+    assert run("audit", scene.save(), "--fail-on", "rule").code == 0

@@ -36,3 +36,10 @@ def test_a_review_settles_what_the_summary_may_have_translated(run, scene, tmp_p
     answer.write_text(json.dumps([point(2, RULE, "rule")]), encoding="utf-8")
     run("review", path, "--import", answer)
     assert "dropped the 1 reviewed point, and neither git nor your notes held it." in screen(run, path)
+
+
+def test_a_rule_in_plain_latin_letters_may_have_been_translated_too(run, scene):
+    scene.chat.user("Bitte niemals direkt auf die Produktionsdatenbank schreiben.")
+    scene.chat.assistant("Understood.")
+    scene.chat.compact(ENGLISH)
+    assert "may have translated or dropped your 1 rule" in screen(run, scene.save())

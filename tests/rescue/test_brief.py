@@ -207,3 +207,27 @@ def test_one_option_comes_with_the_others_and_the_reply(scene, brief):
 def test_a_list_comes_with_its_lead_and_the_heading_above_that(scene, brief):
     scene.chat.assistant(f"## Ideas that I dropped\n\nFor the proxy:\n- {CAUSE}")
     assert "Ideas that I dropped / For the proxy:" in brief()
+
+
+def test_a_short_reply_comes_with_the_sentences_that_name_its_object(scene, brief):
+    scene.chat.assistant(f"{PROPOSAL}\n\nThe same goes for the banner. Want me to remove both from the settings page?")
+    scene.chat.user("yes remove both")
+    assert "The same goes for the banner. Want me to remove both" in brief()
+
+
+def test_one_step_of_an_offer_comes_with_the_others_and_the_reply_after_a_request_to_explain(scene, brief):
+    scene.chat.assistant(f"My read:\n\n- Delete the banner\n- {PROPOSAL}\n\nWant me to make those changes?")
+    scene.chat.user("explain the second")
+    scene.chat.assistant("It is unused.")
+    scene.chat.user("I moved the endpoint to billing.")
+    scene.chat.compact('The user said: "I moved the endpoint to billing."')
+    assert "Delete the banner" in brief()
+    assert brief().endswith("I moved the endpoint to billing.\n")
+
+
+def test_the_short_end_of_words_sent_back_is_not_cut_off_as_the_users_own(scene, brief):
+    words = "Only update timestamps when the node's data changes. This is the correct fix."
+    scene.chat.assistant(f"1. {words}\n2. Ignore the file.")
+    scene.chat.user(f"1. {words}")
+    assert brief().endswith(f"{words}\n")
+    assert "User, line 3: Only update" in brief()

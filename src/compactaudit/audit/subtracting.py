@@ -14,7 +14,7 @@ from compactaudit.statements.matching import Sentence, compare
 from compactaudit.statements.matching.passages import summary_passages
 from compactaudit.text.haystack import Haystack, Match
 from compactaudit.text.ids import item_id
-from compactaudit.text.languages import is_english, is_foreign
+from compactaudit.text.languages import is_english, is_surely_foreign
 from compactaudit.text.masking import clean
 from compactaudit.text.plain import lowered, one_line
 
@@ -151,7 +151,7 @@ class After:
             if match := part.find(statement, sentence):
                 survival = Survival.VERBATIM if match.exact else Survival.REWORDED
                 return Draft(part.keep(item, survival, part.haystack.excerpt(match)), sentence)
-        is_translated = self._may_translate and is_foreign(statement.text) and not statement.text.isascii()
+        is_translated = self._may_translate and is_surely_foreign(statement.text)
         item = replace(item, missing=missing, weight=item.weight * certainty)
         return Draft(replace(item, may_be_kept=True, reason=_MAY_BE_TRANSLATED) if is_translated else item, sentence)
 

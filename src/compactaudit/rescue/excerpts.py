@@ -1,7 +1,7 @@
 """The pieces of the conversation that a brief shows for one item, so that none of them can be misread."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -9,12 +9,18 @@ from typing import NamedTuple
 from compactaudit.model import Family, Item, Speaker
 from compactaudit.statements import cues
 from compactaudit.statements.finding.dialogue import Dialogue, Said
+from compactaudit.statements.matching import meanings_of
 from compactaudit.text.markdown import Shape
 from compactaudit.text.sentences import Cut
 
 _WHOLE_MESSAGE = 600
 """Part of what someone typed is easily misread, so a message or else a paragraph up to this long is shown whole."""
 _LONGEST_HEADING = 80
+_LONGEST_CLOSING = 250
+_LONGEST_NOD = 20
+_FEWEST_TERMS = 3
+_ASKS = re.compile(r"(?i)[?？]$|^(?:explain|why|what|how)\b")
+_GO_AHEAD = re.compile(r"(?i)\b(?:want (?:me )?to|would you like|(?:shall|should) (?:I|we))\b")
 _POINTS_BACK = re.compile(
     r"(?i)\W*(?:(?:its|this|that|these|those|same|but|so|both|which|instead)|(?:[\w']+\W+){0,3}(?:it|they|them))\b"
 )
@@ -73,14 +79,27 @@ class Excerpts:
 
     def _options(self, excerpt: Excerpt) -> list[Excerpt]:
         """The first sentence of every option, if the excerpt is among those that the user was offered."""
+        if not self.dialogue.ends_turn(excerpt.message):
+            return []
         text, cuts = self.dialogue.messages[excerpt.message].text, self.dialogue.cuts(excerpt.message)
-        if not (self.dialogue.ends_turn(excerpt.message) and _OFFERS.search(text)):
-            return []
-        starts = [found.start() for found in _NUMBERED.finditer(text)]
-        if len(starts) < 2 or excerpt.start < starts[0]:
-            return []
-        openings = {bisect_left(cuts, start, key=lambda cut: cut.start) for start in starts}
-        return [_of(Said(excerpt.message, cuts[index])) for index in openings if index < len(cuts)]
+        starts = [found.start() for found in _NUMBERED.finditer(text)] if _OFFERS.search(text) else []
+        if len(starts) > 1 and excerpt.start >= starts[0]:
+            openings = [cuts[index] for start in starts if (index := _index_from(cuts, start)) < len(cuts)]
+        else:
+            openings = _offered_list(cuts, _index_from(cuts, excerpt.start + 1) - 1)
+        return [_of(Said(excerpt.message, cut)) for cut in openings]
+
+    def _closing(self, message: int) -> Iterator[Excerpt]:
+        """What a short reply answers, with the end of that turn: "yes, both" means what those sentences named."""
+        dialogue = self.dialogue
+        answered = dialogue.answered(message)
+        yield from map(_of, answered)
+        is_bare = len(meanings_of(dialogue.cuts(message)[0].text)) < _FEWEST_TERMS
+        if message and (answered or is_bare) and not (dialogue.picked(message) or dialogue.messages[message].question):
+            asked, cuts = dialogue.messages[message - 1], dialogue.cuts(message - 1)
+            if cuts and asked.speaker is Speaker.ASSISTANT and len(asked.text) > _LONGEST_NOD:
+                start = max(asked.text.rfind("\n", 0, cuts[-1].start), cuts[-1].end - _LONGEST_CLOSING)
+                yield from (_of(Said(message - 1, cut)) for cut in cuts[_index_from(cuts, start) :])
 
     def _replies(self, message: int, is_proposal: bool) -> Iterator[Said]:
         """The first sentence of the user's next message. A question settles no proposal, so then the next one's too."""
@@ -89,7 +108,7 @@ class Excerpts:
             if following is None or not (cuts := self.dialogue.cuts(following)):
                 return
             yield Said(following, cuts[0])
-            if not any(cut.text.endswith(("?", "？")) for cut in cuts):
+            if not any(_ASKS.search(cut.text) for cut in cuts):
                 return
             message = following
 
@@ -101,7 +120,7 @@ class Excerpts:
         dialogue, message = self.dialogue, excerpt.message
         block, cuts = dialogue.messages[message], dialogue.cuts(message)
         yield excerpt
-        index = bisect_right(cuts, excerpt.start, key=lambda cut: cut.start) - 1
+        index = _index_from(cuts, excerpt.start + 1) - 1
         if index < 0:
             return
         around = _typed_around(block.text, cuts, index) if block.speaker is Speaker.USER else range(0)
@@ -110,8 +129,23 @@ class Excerpts:
         around = around or range(index, index + 1)
         yield from (_of(Said(message, cuts[number])) for number in around)
         if block.speaker is Speaker.USER and around.start == 0:
-            yield from map(_of, dialogue.answered(message))
+            yield from self._closing(message)
         yield from (_of(Said(message, cut)) for cut in _titles(cuts, around.start))
+
+
+def _index_from(cuts: Sequence[Cut], position: int) -> int:
+    return bisect_left(cuts, position, key=lambda cut: cut.start)
+
+
+def _offered_list(cuts: Sequence[Cut], index: int) -> list[Cut]:
+    """The openings of the entries of a sentence's list, if the line before or after it asks for a go-ahead."""
+    if index < 0 or cuts[index].shape is not Shape.ENTRY:
+        return []
+    first = next((at for at in range(index, -1, -1) if cuts[at].shape is not Shape.ENTRY), -1) + 1
+    end = next((at for at in range(index, len(cuts)) if cuts[at].shape is not Shape.ENTRY), len(cuts))
+    beside = [*cuts[max(first - 1, 0) : first], *cuts[end : end + 2]]
+    is_offered = any(_GO_AHEAD.search(cut.text) for cut in beside)
+    return [cut for cut in cuts[first:end] if cut.opens_line] if is_offered else []
 
 
 def _titles(cuts: Sequence[Cut], index: int) -> Iterator[Cut]:

@@ -112,7 +112,12 @@ class Dialogue:
             return cuts
         recent = self.messages[max(message - _ECHOED_MESSAGES, 0) : message]
         said = b" ".join([_folded(block.text) for block in recent if block.speaker is Speaker.ASSISTANT])
-        own = [cut for cut in cuts if len(cut.text) < _SHORTEST_ECHO or fold(cut.text.encode()) not in said]
+        own, is_echo = [], False
+        for cut in cuts:
+            # A few words may agree by chance, unless they go on from an echo.
+            is_telling = len(cut.text) >= _SHORTEST_ECHO or (is_echo and not cut.opens_line)
+            if not (is_echo := is_telling and fold(cut.text.encode()) in said):
+                own.append(cut)
         # Sent back with no remark, the words are an order to do just that.
         return own or cuts
 

@@ -111,7 +111,9 @@ def _is_aside(block: Block, cut: Cut, kind: Kind) -> bool:
     is_one_word = n_terms == 1 and cut.text == block.text and kind is not Kind.RULE
     is_lead_in = n_terms < 3 and cut.text.endswith(":")
     is_empty = n_terms == 0 and not (kind is Kind.RULE and cues.NEGATION.match(cut.text.lower()))
-    return is_empty or is_one_word or is_lead_in or cut.shape is Shape.HEADING
+    # A link by itself is a name, and is followed as one.
+    is_link = cut.text.startswith(("http://", "https://")) and " " not in cut.text
+    return is_empty or is_one_word or is_lead_in or is_link or cut.shape is Shape.HEADING
 
 
 def _weigh_answer(block: Block, cut: Cut, answers: str, is_pick: bool, chance: float) -> tuple[float, Kind] | None:

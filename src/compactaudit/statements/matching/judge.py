@@ -36,6 +36,9 @@ WHOLE = 0.95
 _ON_TOPIC = 0.3
 _CLOSEST_LENGTH = 300
 _MOST_MISSING = 4
+_INTERJECTIONS = re.compile(
+    r"(?i)^(?:(?:h+m+|ok|okay|yeah|also|actually|well|so|btw|oh|ah|and)\b[, ]+)+|[, ]+(?:lol|please|thanks|btw)\W*$"
+)
 _EMPHASIS = re.compile(r"\*|(?<!\w)_|_(?!\w)")
 
 
@@ -91,8 +94,8 @@ def _keeping(sentence: Wording, close: list[Passage], passages: Passages, lost_f
 
 
 def _is_near_quote(sentence: Wording, passage: Passage, passages: Passages) -> bool:
-    """Whether a passage quotes a statement with its typos corrected."""
-    corrected = None if sentence.is_bare else with_spelling_of(passage.text, sentence.text)
+    """Whether a passage quotes a statement with its typos corrected, or without its interjections."""
+    corrected = None if sentence.is_bare else with_spelling_of(passage.text, _INTERJECTIONS.sub("", sentence.text))
     if not corrected or missing_literals(sentence.text, Haystack(passage.text)):
         return False
     return standing_quote(replace(sentence, text=corrected), passages) is not None
