@@ -95,8 +95,9 @@ def _keeping(sentence: Wording, close: list[Passage], passages: Passages, lost_f
 
 def _is_near_quote(sentence: Wording, passage: Passage, passages: Passages) -> bool:
     """Whether a passage quotes a statement with its typos corrected, or without its interjections."""
-    corrected = None if sentence.is_bare else with_spelling_of(passage.text, _INTERJECTIONS.sub("", sentence.text))
-    if not corrected or missing_literals(sentence.text, Haystack(passage.text)):
+    text = _INTERJECTIONS.sub("", sentence.text)
+    corrected = None if sentence.is_bare else with_spelling_of(passage.text, text)
+    if not corrected or missing_literals(text, Haystack(passage.text)):
         return False
     return standing_quote(replace(sentence, text=corrected), passages) is not None
 
