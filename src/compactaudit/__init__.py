@@ -1,4 +1,4 @@
-"""Find out what a Claude Code compaction dropped, and whether git or your notes still hold it.
+"""Find out what a coding agent's compaction dropped, and whether git or your notes still hold it.
 
 The names below are the library. `docs/library.md` shows them in use.
 """

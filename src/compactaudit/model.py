@@ -208,7 +208,7 @@ class Item:
     superseded_by: int | None = None
     """The line on which the user may have called it off."""
     weight: float = 0.0
-    """From 0 to 1, how likely it is to matter. Used only for ranking."""
+    """From 0 to 1, how likely it is to matter. It ranks items and marks the minor ones."""
     label: Label | None = None
     comment: str | None = None
     """The labeller's own words."""
@@ -390,10 +390,10 @@ class Size(NamedTuple):
 
 
 class Session(NamedTuple):
-    """A transcript file."""
+    """One conversation with an agent: a transcript file, or an entry in a database."""
 
     id: str
-    """The file's name without its ending."""
+    """The agent's id for it, or else the file's name without its ending."""
     path: Path
     title: str | None
     project: str | None
@@ -402,7 +402,7 @@ class Session(NamedTuple):
     agent: str = "Claude Code"
     """The coding agent that wrote it."""
     line_unit: str = "line"
-    """What a line number counts: a file's `line`, or else a `message`."""
+    """What a line number counts: a file's `line`, a `message`, or a `record` of a thread that spans files."""
 
 
 class Place(NamedTuple):

@@ -63,7 +63,7 @@ class Call(NamedTuple):
 
 
 class Block(NamedTuple):
-    """A run of text with one speaker. The text is raw: pass it through `safety.clean` before showing it."""
+    """A run of text with one speaker. The text is raw: pass it through `text.masking.clean` before showing it."""
 
     line: int
     speaker: Speaker

@@ -7,12 +7,12 @@ import platformdirs
 
 
 def cache_folder() -> Path:
-    """The folder for history indexes. Deleting it costs only time."""
+    """The folder for indexes, the hooks' state and log, and the digests of written reports."""
     return platformdirs.user_cache_path("compactaudit", appauthor=False)
 
 
 def data_folder() -> Path:
-    """The folder for the user's labels."""
+    """The folder for what cannot be made again: labels, reviews, the archive and the receipts of installs."""
     return platformdirs.user_data_path("compactaudit", appauthor=False)
 
 
