@@ -1,7 +1,7 @@
 """The conversation as the rest of the program sees it."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -92,6 +92,11 @@ class Block(NamedTuple):
     def time(self) -> datetime | None:
         """When the record was written."""
         return parse_time(self.timestamp)
+
+
+def characters_in(blocks: Iterable[Block]) -> int:
+    """The length of some blocks' text."""
+    return sum([len(block.text) for block in blocks])
 
 
 class Task(NamedTuple):

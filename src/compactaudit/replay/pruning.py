@@ -10,7 +10,7 @@ from compactaudit.audit.pipeline import audit_sides
 from compactaudit.audit.selection import selected_sides
 from compactaudit.audit.subtracting import After, Draft
 from compactaudit.conversation.activity import Activity
-from compactaudit.conversation.types import BeforeAfter, Block
+from compactaudit.conversation.types import BeforeAfter, Block, characters_in
 from compactaudit.model import Audit, Options, Progress, Scope, Share, no_progress
 from compactaudit.names.finder import find_names
 from compactaudit.replay.policies import LEAST_CUT, Action, Policy, Rules, Verdict, judge
@@ -33,8 +33,8 @@ class Pruning(NamedTuple):
     @property
     def characters(self) -> Share:
         """The characters left, out of those before."""
-        before = sum(len(block.text) for verdict in self.verdicts for block in verdict.row.blocks)
-        return Share(sum(len(block.text) for block in self.left), before)
+        before = sum(characters_in(verdict.row.blocks) for verdict in self.verdicts)
+        return Share(characters_in(self.left), before)
 
     @property
     def actions(self) -> Counter[Action]:

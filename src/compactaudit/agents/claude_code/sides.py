@@ -8,7 +8,8 @@ from compactaudit.agents.claude_code.records import Record
 from compactaudit.agents.claude_code.replies import request_sizes
 from compactaudit.agents.claude_code.segments import Segment, blocks_of
 from compactaudit.agents.claude_code.speakers import COMPACT
-from compactaudit.conversation.types import BeforeAfter, Block, Channel, Recorded
+from compactaudit.agents.common.files import bridged_warnings
+from compactaudit.conversation.types import BeforeAfter, Block, Channel, Recorded, characters_in
 from compactaudit.model import BRIEF_HEADING, Compaction, Size, Speaker
 from compactaudit.text.masking import clean
 from compactaudit.text.plain import one_line
@@ -29,9 +30,9 @@ def build_sides(compaction: Compaction, earlier: Segment, later: Segment) -> Bef
     following = [record for record in later.chain.records if record.line > resumed]
     size = Size(
         messages=len({record.message_id or record for record in context if record.is_message}),
-        characters=_characters(before),
+        characters=characters_in(before),
         summary_characters=len(summary),
-        after_characters=len(summary) + _characters(preserved) + _characters(attachments),
+        after_characters=len(summary) + characters_in(preserved) + characters_in(attachments),
         cleared_results=len(everything) - len(before),
     )
     known = any(record.is_message for record in context)
@@ -55,10 +56,6 @@ def build_sides(compaction: Compaction, earlier: Segment, later: Segment) -> Bef
         reloaded=_reloaded(context, later),
         is_reloaded=LaunchFiles(earlier.end.launched),
     )
-
-
-def _characters(blocks: Sequence[Block]) -> int:
-    return sum(len(block.text) for block in blocks)
 
 
 def _without_cleared(blocks: tuple[Block, ...], cleared: set[str]) -> tuple[Block, ...]:
@@ -97,11 +94,7 @@ def _request(earlier: Segment, later: Segment) -> str | None:
 def _warnings(known: bool, n_bridged: int, n_cleared: int) -> Iterator[str]:
     if not known:
         yield "This file starts at the compaction, so what came before is unknown. Audit the earlier file."
-    if n_bridged:
-        yield (
-            f"{n_bridged} broken parent link(s) were bridged by line order, "
-            "so the context before the compaction is approximate."
-        )
+    yield from bridged_warnings(n_bridged)
     if n_cleared:
         yield f"{n_cleared} tool result(s) had already been cleared from the context. The transcript still has them."
 

@@ -55,3 +55,9 @@ def damage_warnings(lines: Lines) -> list[str]:
     damaged = lines.damaged
     listed = ", ".join(map(str, damaged[:8])) + (", …" if damaged[8:] else "")
     return [f"Skipped what could not be read on {len(damaged)} damaged line(s): {listed}."] if damaged else []
+
+
+def bridged_warnings(n_bridged: int) -> list[str]:
+    """A warning that the links between records were broken, if any were."""
+    bridged = f"{n_bridged} broken parent link(s) were bridged by line order"
+    return [f"{bridged}, so the context before the compaction is approximate."] if n_bridged else []

@@ -7,7 +7,7 @@ from compactaudit.agents.common.entries import Boundary, Entry, Reader
 from compactaudit.agents.prefix import Prefix
 from compactaudit.agents.unknown import listed, skipped_warnings
 from compactaudit.agents.values import compaction_key
-from compactaudit.conversation.types import BeforeAfter, Block, Recorded, Task
+from compactaudit.conversation.types import BeforeAfter, Block, Recorded, Task, characters_in
 from compactaudit.errors import TranscriptError
 from compactaudit.model import Compaction, Kind, Session, Size, Speaker
 from compactaudit.text.masking import clean
@@ -134,9 +134,9 @@ class EntryTranscript:
         before, preserved = _blocks(boundary.before), _blocks(boundary.kept)
         size = Size(
             messages=sum(bool(entry.blocks) for entry in boundary.before),
-            characters=_characters(before),
+            characters=characters_in(before),
             summary_characters=len(summary),
-            after_characters=len(summary) + _characters(preserved),
+            after_characters=len(summary) + characters_in(preserved),
             cleared_results=boundary.n_cleared,
         )
         warnings = list(boundary.warnings)
@@ -182,10 +182,6 @@ def _previous_line(context: Sequence[Entry]) -> int:
 
 def _blocks(entries: Sequence[Entry]) -> tuple[Block, ...]:
     return tuple([block for entry in entries for block in entry.blocks])
-
-
-def _characters(blocks: Sequence[Block]) -> int:
-    return sum([len(block.text) for block in blocks])
 
 
 def _first_request(entries: Iterable[Entry]) -> int | None:

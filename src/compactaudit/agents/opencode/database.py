@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from compactaudit.agents.common.files import parsed_object
-from compactaudit.agents.interface import UnknownFormatError
+from compactaudit.agents.unknown import unknown_format
 from compactaudit.agents.values import Json, as_count, as_text
 from compactaudit.errors import TranscriptError
 from compactaudit.text.masking import clean
@@ -115,10 +115,7 @@ def export(session: Path, quick: bool) -> Json:
         newer = _newer_messages(connection, session.name)
     # Some releases write each message in both forms, and then the older form is enough.
     if (newer and not infos) or newer.count("compaction") > len(summaries):
-        raise UnknownFormatError(
-            f"{session} was written by OpenCode in a format that compactaudit does not know (version 2 messages). "
-            "Look for a newer compactaudit."
-        )
+        raise unknown_format(session, "OpenCode", "version 2 messages")
     parts: dict[str, list[Json]] = {}
     for message_id, data in part_rows:
         parts.setdefault(message_id, []).append(parsed_object(data))

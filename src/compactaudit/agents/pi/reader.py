@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from compactaudit.agents import voices
 from compactaudit.agents.common.entries import Boundary, Entry, Heading, Reader
-from compactaudit.agents.common.files import damage_warnings, hinted_records
+from compactaudit.agents.common.files import bridged_warnings, damage_warnings, hinted_records
 from compactaudit.agents.common.recorder import Recorder
 from compactaudit.agents.lines import Lines
 from compactaudit.agents.pi.messages import MessageReader
@@ -127,12 +127,8 @@ class PiReader(Reader):
             raise self.heading.unreadable(f"the compaction on line {node.line} has no summary")
         before = [] if node.parent is None else self._context_at(node.parent)
         node.entry = Entry(node.line, self.recorder.said(voices.SUMMARY, raw["summary"]), is_summary=True)
-        warnings = []
-        if n_bridged := sum(each.is_bridged for each in (node, *(self._nodes[place] for place in before))):
-            warnings.append(
-                f"{n_bridged} broken parent link(s) were bridged by line order, "
-                "so the context before the compaction is approximate."
-            )
+        n_bridged = sum(each.is_bridged for each in (node, *(self._nodes[place] for place in before)))
+        warnings = bridged_warnings(n_bridged)
         if "retainedTail" in raw:
             node.kept, node.copies = [], self._copied(as_list(raw["retainedTail"]), self._entries(before))
         elif (first := self._first_kept(raw)) is not None:
