@@ -53,6 +53,16 @@ class Command(NamedTuple):
         return self.words[0] if self.words else ""
 
     @property
+    def operands(self) -> list[str]:
+        """The arguments that are not options."""
+        return [word for word in self.words[1:] if not word.startswith("-")]
+
+    @property
+    def edits_in_place(self) -> bool:
+        """Whether it is `sed -i`."""
+        return self.program == "sed" and any(word.startswith("-i") for word in self.words[1:])
+
+    @property
     def piped(self) -> bool:
         """Whether its input comes from the command before it."""
         return self.joiner is Joiner.PIPE

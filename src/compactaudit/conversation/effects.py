@@ -24,13 +24,11 @@ def changes_something(call: Call) -> bool:
 
 def changed_by(command: Command) -> list[str]:
     """The files that a simple command plainly writes or removes."""
-    program, *arguments = command.words or [""]
-    operands = [word for word in arguments if not word.startswith("-")]
     changed = [command.target] if command.target else []
-    if program in ("rm", "mv", "tee"):
-        changed += operands
-    elif program == "cp" or (program == "sed" and any(word.startswith("-i") for word in arguments)):
-        changed += operands[-1:]
+    if command.program in ("rm", "mv", "tee"):
+        changed += command.operands
+    elif command.program == "cp" or command.edits_in_place:
+        changed += command.operands[-1:]
     return changed
 
 

@@ -126,7 +126,7 @@ def _is_the_shells(complaint: re.Match[str]) -> bool:
 
 def _is_about(complaint: re.Match[str], command: Command) -> bool:
     """Whether a line of the output says that this command failed."""
-    operands = [word for word in command.words[1:] if not word.startswith("-")]
+    operands = command.operands
     if _is_the_shells(complaint):
         named = operands if command.program == "cd" else [command.target] if command.target else []
         return any(word in complaint[0] for word in named)

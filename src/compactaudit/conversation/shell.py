@@ -70,8 +70,7 @@ class _Run:
         """Record one simple command, and return what it prints where the command line itself says so."""
         del self.cwds[max(command.depth, 0) + 1 :]
         self.cwds += [self.cwd] * (command.depth + 1 - len(self.cwds))
-        program, arguments = command.program, command.words[1:]
-        operands = [word for word in arguments if not word.startswith("-")]
+        program, operands = command.program, command.operands
         text = command.heredoc or piped_in if program in ("cat", "tee") else None
         if program in ("echo", "printf"):
             text = " ".join(operands).replace("\\n", "\n") + "\n"
@@ -81,12 +80,12 @@ class _Run:
             self._change_folder(operands)
         elif program == "tee":
             for path in operands:
-                self._note(path, Action.APPEND if "-a" in arguments else Action.WRITE, text or "")
+                self._note(path, Action.APPEND if "-a" in command.words else Action.WRITE, text or "")
         elif program == "git":
             self._git(command)
         elif program in ("rm", "mv", "cp"):
             self._rearrange(program, operands, self.cwd)
-        elif program == "sed" and any(word.startswith("-i") for word in arguments):
+        elif command.edits_in_place:
             self._substitute(operands)
         elif alone and not command.target and not command.piped:
             self._view(program, operands)
