@@ -12,7 +12,7 @@ import orjson
 
 from compactaudit.errors import CompactAuditError
 from compactaudit.system.files import write_whole
-from compactaudit.system.folders import cache_folder
+from compactaudit.system.folders import cache_folder, private_folder
 from compactaudit.text.marks import is_data_report
 
 _USUAL_MODE = 0o666
@@ -28,7 +28,7 @@ def save_report(path: Path, report: bytes, force: bool) -> None:
     # Without the digest, the next run only refuses more.
     with suppress(OSError):
         record = _digest_file(path)
-        record.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        private_folder(record.parent)
         write_whole(record, hashlib.sha256(report).digest())
 
 

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from compactaudit.system.folders import cache_folder, private_file
+from compactaudit.system.folders import cache_folder, private_file, private_folder
 
 _SUMMARY_SECONDS = 3600
 """An older summary is not trusted to be this compaction's."""
@@ -105,7 +105,7 @@ class State:
         return state_folder() / f"{self._prefix}{name}"
 
     def _new_file(self, name: str) -> Path:
-        state_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        private_folder(state_folder())
         return self._file(name)
 
     def _write(self, name: str, text: str) -> None:

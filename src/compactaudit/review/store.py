@@ -9,7 +9,7 @@ import orjson
 from compactaudit.model import Compaction, Kind, Options, Speaker
 from compactaudit.review.types import Coverage, Passage, Point, Review, ReviewError, Status
 from compactaudit.system.files import write_whole
-from compactaudit.system.folders import data_folder
+from compactaudit.system.folders import data_folder, private_folder
 
 FORMAT = 1
 """Every later release must open a review of this format."""
@@ -51,7 +51,7 @@ def save_review(key: str, review: Review) -> None:
     path = review_path(key)
     try:
         for folder in (data_folder(), path.parent):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            private_folder(folder)
         write_whole(path, orjson.dumps(document, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
     except OSError as error:
         raise ReviewError(f"Cannot save the review as {path}: {error.strerror}. Nothing was changed.") from error
