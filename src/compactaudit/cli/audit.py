@@ -9,12 +9,14 @@ from compactaudit.api import audit_session
 from compactaudit.cli.options import (
     CompactionOption,
     ForceOption,
+    FormatOption,
     NotesOption,
     OutputOption,
     RepoOption,
     ScopeOption,
     SessionArgument,
     SummaryOption,
+    VerboseOption,
     build_options,
     repeated_arguments,
 )
@@ -31,16 +33,14 @@ def command(
     repo: RepoOption = None,
     notes: NotesOption = None,
     scope: ScopeOption = Scope.CONVERSATION,
-    format: Annotated[Format | None, typer.Option("--format", case_sensitive=False, help="Default: text.")] = None,
+    format: FormatOption = None,
     output: OutputOption = None,
     force: ForceOption = False,
     show: Annotated[
         list[Fate] | None,
         typer.Option("--show", case_sensitive=False, help="List every item with this fate, with evidence. Repeatable."),
     ] = None,
-    verbose: Annotated[
-        bool, typer.Option("--verbose", "-v", help="Give the whole text report, not one screen.")
-    ] = False,
+    verbose: VerboseOption = False,
     fail_on: Annotated[
         list[Kind] | None,
         typer.Option(

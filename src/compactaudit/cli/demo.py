@@ -11,7 +11,14 @@ from typing import Annotated
 import typer
 
 from compactaudit.api import audit_session
-from compactaudit.cli.options import CompactionOption, ForceOption, OutputOption, build_options
+from compactaudit.cli.options import (
+    CompactionOption,
+    ForceOption,
+    FormatOption,
+    OutputOption,
+    VerboseOption,
+    build_options,
+)
 from compactaudit.cli.terminal import emit, say, warn
 from compactaudit.demo.sample import audit_sample, unpack
 from compactaudit.errors import CompactAuditError
@@ -28,12 +35,10 @@ That was an invented session. Next:
 
 def command(
     compaction: CompactionOption = "last",
-    format: Annotated[Format | None, typer.Option("--format", case_sensitive=False, help="Default: text.")] = None,
+    format: FormatOption = None,
     output: OutputOption = None,
     force: ForceOption = False,
-    verbose: Annotated[
-        bool, typer.Option("--verbose", "-v", help="Give the whole text report, not one screen.")
-    ] = False,
+    verbose: VerboseOption = False,
     label: Annotated[bool, typer.Option("--label", help="Open the labelling screen on the sample.")] = False,
     to: Annotated[
         Path | None, typer.Option("--to", metavar="DIR", help="Leave the sample here, to try other commands on it.")

@@ -8,6 +8,7 @@ import typer
 
 from compactaudit.errors import CompactAuditError
 from compactaudit.model import Options, Scope
+from compactaudit.render.formats import Format
 
 SessionArgument = Annotated[
     str | None,
@@ -36,6 +37,8 @@ NotesOption = Annotated[
 ScopeOption = Annotated[
     Scope, typer.Option("--scope", case_sensitive=False, help="'all' adds thinking, commands and tool output.")
 ]
+FormatOption = Annotated[Format | None, typer.Option("--format", case_sensitive=False, help="Default: text.")]
+VerboseOption = Annotated[bool, typer.Option("--verbose", "-v", help="Give the whole text report, not one screen.")]
 OutputOption = Annotated[
     Path | None,
     typer.Option("--output", "-o", metavar="FILE", help="Write to this file. Its ending picks the format."),
