@@ -3,7 +3,14 @@
 from typing import NamedTuple
 
 from compactaudit.model import Basis, Compaction, Item, Speaker, Survival
-from compactaudit.render.phrases import cited, line_numbers, missing_details, quoted, said_by, written_later
+from compactaudit.render.phrases import (
+    cited,
+    cited_later,
+    line_numbers,
+    missing_details,
+    quoted,
+    said_by,
+)
 from compactaudit.statements.matching.meanings import meanings_of
 
 _PICKERS = {Basis.REVIEW: "a review (model-labelled)", Basis.PERSON: "a person"}
@@ -62,7 +69,7 @@ def facts(item: Item, compaction: Compaction, unit: str = "line") -> list[Fact]:
         Fact("called off", f"perhaps, at {unit} {item.superseded_by}" if item.superseded_by else ""),
         *(Fact("evidence", cited(each, unit)) for each in item.evidence),
         Fact("unchecked", item.reason or ""),
-        Fact("since", f"{written_later(later, compaction)}: {cited(later, unit)}" if later else ""),
+        Fact("since", cited_later(later, compaction, unit) if later else ""),
         Fact("picked by", _PICKERS.get(item.basis, "")),
         Fact("label", item.label or ""),
         Fact("comment", item.comment or ""),

@@ -51,6 +51,10 @@ class Page:
         """Write a report's first line, by which it is recognised as ours."""
         self.write((text, "bold"), lead=(f"compactaudit {command}: ", "dim"), most=1)
 
+    def notice(self, *spans: Span, most: int | None = None) -> None:
+        """Write a paragraph that the reader must not miss."""
+        self.write(*spans, lead=("! ", "bold yellow"), most=most)
+
     def write(self, *spans: Span, lead: Span = "", indent: int = 0, most: int | None = None) -> None:
         """Write a wrapped paragraph of at most `most` lines. It hangs from the end of `lead`."""
         start = Text(" " * indent) + self._text(lead)

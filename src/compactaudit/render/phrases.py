@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple, Self
 
-from compactaudit.model import Audit, Basis, Compaction, Evidence, Family, Fate, Item, KeptBy, Speaker, Survival
+from compactaudit.model import Audit, Basis, Compaction, Evidence, Family, Fate, Item, KeptBy, Share, Speaker, Survival
 
 FATE_WORDS = {
     Fate.KEPT: "kept",
@@ -54,6 +54,11 @@ _USUAL = Wording()
 def counted(n: int, noun: str, plural: str = "") -> str:
     """`1 name` or `1,200 names`."""
     return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
+
+
+def out_of(share: Share) -> str:
+    """`3 of 1,200`."""
+    return f"{share.part:,} of {share.whole:,}"
 
 
 def joined(parts: Iterable[str]) -> str:
@@ -169,6 +174,11 @@ def written_later(later: Evidence, compaction: Compaction) -> str:
     start, end = compaction.time, later.time
     wait = f"{duration(end - start)} later" if start and end and end >= start else "later"
     return f"reached {_LATER_WORDS.get(later.source, 'a file')} {wait}"
+
+
+def cited_later(later: Evidence, compaction: Compaction, unit: str = "line") -> str:
+    """When an item was written down after the compaction, and where."""
+    return f"{written_later(later, compaction)}: {cited(later, unit)}"
 
 
 def marks(item: Item, compaction: Compaction, unit: str = "line") -> list[str]:

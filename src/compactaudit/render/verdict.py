@@ -30,7 +30,7 @@ def answer(*audits: Audit) -> list[str]:
     words = [item for item in items if is_words(item)]
     sentences = list(_words_answer(words, recorded))
     if any(warning.startswith(INCOMPLETE_REVIEW) for audit in recorded for warning in audit.warnings):
-        sentences.insert(0, "The review is incomplete, so there may be losses that are not counted here.")
+        sentences.insert(0, f"{INCOMPLETE_REVIEW}, so there may be losses that are not counted here.")
     unsafe = [item for item in items if item.fate in LABELLABLE]
     if unsafe and not any(map(is_words, unsafe)):
         subject = "the compactions" if recorded[1:] else "it" if words else "the compaction"

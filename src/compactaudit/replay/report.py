@@ -60,7 +60,7 @@ def render_text(replays: Sequence[Replay], prices: Prices, with_rows: bool) -> D
             bill = Bill(real.compaction, real.size, prices)
             _write_comparison(page, _ways(replay, bill), bill)
             for notice in outline.notices([real]):
-                page.write(notice, lead=("! ", "bold yellow"))
+                page.notice(notice)
             for pruning, _ in replay.passes:
                 _write_pass(page, pruning, with_rows)
         flags = (f"--price-{name.replace('_', '-')} {price:g}" for name, price in prices._asdict().items())

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from compactaudit.model import Audit, Item, Tally
 from compactaudit.render.facts import closest_passage
-from compactaudit.render.phrases import Wording, cited, kind_of, spoken_line, written_later
+from compactaudit.render.phrases import Wording, cited, cited_later, kind_of, spoken_line
 from compactaudit.render.tables import csv_document
 from compactaudit.report import series
 from compactaudit.report.costs import TITLES, incidents, redone_total, work_redone
@@ -72,7 +72,7 @@ def _item_cells(item: Item, audit: Audit) -> _Cells:
         "missing": ", ".join(item.missing),
         "superseded_by": item.superseded_by,
         "evidence": " | ".join(cited(each, wording.unit) for each in item.evidence),
-        "later": later and f"{written_later(later, audit.compaction)}: {cited(later, wording.unit)}",
+        "later": later and cited_later(later, audit.compaction, wording.unit),
         "reason": item.reason,
         "basis": item.basis,
         "restored": "yes" if item.restored else None,

@@ -6,7 +6,7 @@ from compactaudit.model import Audit, Family, Fate, Item, Tally
 from compactaudit.render import breakdown, losses, outline
 from compactaudit.render.facts import Fact, brief_facts, facts
 from compactaudit.render.losses import Loss
-from compactaudit.render.phrases import Wording, kind_of, marks, quoted, said_by, verdict
+from compactaudit.render.phrases import Wording, kind_of, marks, out_of, quoted, said_by, verdict
 from compactaudit.render.tables import MARKDOWN_FOOTER
 from compactaudit.render.tables import markdown_code as code
 from compactaudit.render.tables import markdown_table as table
@@ -59,10 +59,7 @@ def _opening(audits: Sequence[Audit]) -> Iterator[str]:
 
 
 def _series(audits: Sequence[Audit]) -> Iterator[str]:
-    tables = {"The compactions": series.timeline(audits)}
-    for family in breakdown.families(breakdown.total(audits)):
-        tables[f"{family.capitalize()}s at each compaction"] = series.counts_table(audits, family)
-    for title, (header, *rows) in tables.items():
+    for title, (header, *rows) in series.tables(audits).items():
         yield from (f"## {title}", table(header, rows, numeric=range(1, len(header))))
     if curves := series.curves(audits):
         header = ["Kind", *series.GENERATIONS[: len(curves[0].shares)]]
@@ -83,7 +80,7 @@ def _series(audits: Sequence[Audit]) -> Iterator[str]:
 def _figures(tally: Tally, wording: Wording) -> Iterator[str]:
     for family, part in breakdown.families(tally).items():
         rows = [
-            [margin + row.title, f"{row.share.part:,} of {row.share.whole:,}", text(row.share.percent), row.detail]
+            [margin + row.title, out_of(row.share), text(row.share.percent), row.detail]
             for margin, group in (("", breakdown.kept_and_dropped(part, wording)), ("↳ ", breakdown.where_held(part)))
             for row in group
         ]

@@ -11,7 +11,7 @@ from compactaudit.render.entries import dotted, write_bars
 from compactaudit.render.facts import Fact
 from compactaudit.render.losses import Loss
 from compactaudit.render.page import Page, Span
-from compactaudit.render.phrases import FATE_WORDS, Wording, marks, missing_details, quoted, spoken_line
+from compactaudit.render.phrases import FATE_WORDS, Wording, marks, missing_details, out_of, quoted, spoken_line
 from compactaudit.render.verdict import answer, caveat
 from compactaudit.report import costs
 from compactaudit.report.next_steps import write_next_step
@@ -62,7 +62,7 @@ def write_opening(page: Page, audits: Sequence[Audit]) -> None:
 
 def write_remark(page: Page, remark: Fact, most: int | None = None) -> None:
     """Something that the reader must know at once."""
-    page.write((f"{remark.term}: ", "yellow"), remark.text, lead=("! ", "bold yellow"), most=most)
+    page.notice((f"{remark.term}: ", "yellow"), remark.text, most=most)
 
 
 def _write_draft(audits: Sequence[Audit], command: str | None, room: _Room, page: Page) -> None:
@@ -158,7 +158,7 @@ def _write_names(page: Page, audits: Sequence[Audit], room: _Room) -> None:
     tally = breakdown.total(audits).only(Family.NAME)
     if not tally.total:
         return
-    amount = f"{tally.dropped.part:,}" if audits[1:] else f"{tally.dropped.part:,} of {tally.total:,}"
+    amount = f"{tally.dropped.part:,}" if audits[1:] else out_of(tally.dropped)
     what = (" (files, functions, flags, terms)" if page.is_wide else "", "dim")
     _gap(page, room)
     page.write(("Names", "bold"), what, (f": {amount} {Wording.of(*audits).absent}", "bold"))

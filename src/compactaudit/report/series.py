@@ -61,6 +61,14 @@ def late_losses(audits: Sequence[Audit]) -> list[Step]:
     return sorted(standing, key=lambda step: (step.item.kind is not Kind.RULE, -step.item.weight))
 
 
+def tables(audits: Sequence[Audit]) -> dict[str, list[list[str]]]:
+    """The timeline and each family's counts, by their titles."""
+    found = {"The compactions": timeline(audits)}
+    for family in families(total(audits)):
+        found[f"{family.capitalize()}s at each compaction"] = counts_table(audits, family)
+    return found
+
+
 def counts_table(audits: Sequence[Audit], family: Family) -> list[list[str]]:
     """A header, a row for each compaction and one for all. In each, dropped = git + notes + neither + unchecked."""
     whole = total(audits).only(family)

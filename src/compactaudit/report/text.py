@@ -8,7 +8,7 @@ from compactaudit.render.entries import dotted, write_facts, write_listings, wri
 from compactaudit.render.facts import Fact, brief_facts
 from compactaudit.render.losses import Loss
 from compactaudit.render.page import TONES, Document, Page, Span, bar
-from compactaudit.render.phrases import Wording, kind_of, marks, quoted, said_by, verdict
+from compactaudit.render.phrases import Wording, kind_of, marks, out_of, quoted, said_by, verdict
 from compactaudit.report import costs, series
 from compactaudit.report.next_steps import write_next_steps
 from compactaudit.report.screen import write_opening, write_remark, write_screen
@@ -44,7 +44,7 @@ def _write_everything(page: Page, audits: Sequence[Audit], show: Sequence[Fate],
     for remark in outline.remarks(audits):
         write_remark(page, remark)
     for notice in outline.notices(audits):
-        page.write(notice, lead=("! ", "bold yellow"))
+        page.notice(notice)
     page.gap()
     page.write(" ".join(filter(None, ("" if audits[1:] else breakdown.sizes(audits[0]), outline.reassurance(audits)))))
     for title, words in losses.word_lists(audits).items():
@@ -91,7 +91,7 @@ def _write_breakdown(page: Page, tally: Tally, wording: Wording) -> None:
         rows: list[list[Span]] = []
         for row in (*whole, *parts):
             drawn = bar(row.share, page.width // 6), TONES.get(row.tone, "yellow") if row.share.part else "dim"
-            figure = f"{row.share.part:,} of {row.share.whole:,}"
+            figure = out_of(row.share)
             rows.append([row.title if row in whole else f"  {row.title}", drawn, figure, row.share.percent])
         page.heading(breakdown.TITLES[family])
         page.table(rows, "<<>>")
@@ -131,9 +131,8 @@ def _write_costs(page: Page, audit: Audit) -> None:
 
 
 def _write_series(page: Page, audits: Sequence[Audit]) -> None:
-    _write_table(page, "The compactions", series.timeline(audits))
-    for family in breakdown.families(breakdown.total(audits)):
-        _write_table(page, f"{family.capitalize()}s at each compaction", series.counts_table(audits, family))
+    for title, table in series.tables(audits).items():
+        _write_table(page, title, table)
     if curves := series.curves(audits):
         rows: list[list[Span]] = [["", *((title, "dim") for title in series.GENERATIONS[: len(curves[0].shares)])]]
         for which, shares in curves:

@@ -3,11 +3,10 @@
 from typing import NamedTuple
 
 from compactaudit.model import Fate
-from compactaudit.render.phrases import FATE_WORDS, moment
+from compactaudit.render.phrases import moment
 from compactaudit.survey.figures import STUDY, Group, Spread, measured
 from compactaudit.survey.run import Survey
 
-LEGEND = FATE_WORDS
 _TONES = {"kept": "kept", "git": "git", "notes": "notes", "neither": "nowhere", "unchecked": "unchecked"}
 
 

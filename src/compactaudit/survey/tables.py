@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from compactaudit.model import Family, Fate, Label, Share, Tally
 from compactaudit.render.outline import gone_for_good
-from compactaudit.render.phrases import days
+from compactaudit.render.phrases import days, out_of
 from compactaudit.render.sessions import short_ids
 from compactaudit.survey.figures import STUDY, Figure, Figures, Group
 from compactaudit.survey.rows import Row, pooled
@@ -117,7 +117,7 @@ def _overall(group: Group, with_unchecked: bool) -> Table:
             middle, ends = _span(spread.lower_quartile, spread.upper_quartile), _span(spread.least, spread.most)
             varies = [percent(spread.median), f"{middle}%", f"{ends}%"]
         study = [f"{STUDY[measure]}%" if measure in STUDY else ""] if of_names else []
-        count = f"{share.part:,} of {share.whole:,}"
+        count = out_of(share)
         lines.append(Line([_MEASURE_TITLES[measure], count, share.percent, *varies, *study]))
     header = ["fate", "count", "pooled", "median", "quartiles", "range", *(["study"] if of_names else [])]
     note = "Kept is out of all; the rest are out of those dropped. Median, quartiles and range are across compactions. "

@@ -6,7 +6,7 @@ from compactaudit.model import Family, Share
 from compactaudit.render.entries import dotted, write_bars
 from compactaudit.render.outline import session_title
 from compactaudit.render.page import Document, Page, Span, in_column
-from compactaudit.render.phrases import counted, quoted
+from compactaudit.render.phrases import counted, out_of, quoted
 from compactaudit.survey import summary
 from compactaudit.survey.run import Survey
 
@@ -43,7 +43,7 @@ def _write_top(survey: Survey, quotes: bool, most: int | None, page: Page) -> No
     _write_kinds(page, survey, most and min(most, _MOST_RANKED))
     page.gap()
     for notice in summary.notices(survey):
-        page.write(notice, lead=("! ", "bold yellow"))
+        page.notice(notice)
     if most:
         page.write(("For quartiles and every table: --verbose.", "dim"))
 
@@ -79,7 +79,7 @@ def _write_kinds(page: Page, survey: Survey, most: int | None) -> None:
     if kinds := summary.ranked_kinds(survey.rows)[:most]:
         page.heading("Kinds that lose most", "in neither, out of all")
         shares = {kind: Share(tally.neither.part, tally.total) for kind, tally in kinds}
-        page.table([[kind, f"{each.part:,} of {each.whole:,}", each.percent] for kind, each in shares.items()], "<>>")
+        page.table([[kind, out_of(each), each.percent] for kind, each in shares.items()], "<>>")
 
 
 def _write_tables(page: Page, survey: Survey) -> None:

@@ -14,7 +14,7 @@ from compactaudit.labelling.screen.lines import column, hanging, marked, spread,
 from compactaudit.labelling.suggest import Suggestion, suggest
 from compactaudit.model import Audit, Family, Fate, Item, Speaker
 from compactaudit.render.facts import Fact, facts, loss_facts
-from compactaudit.render.phrases import cited, line_numbers, written_later
+from compactaudit.render.phrases import cited, cited_later, line_numbers
 from compactaudit.text.haystack import Haystack
 from compactaudit.text.plain import one_line
 
@@ -156,7 +156,7 @@ class Detail:
 
     def _facts(self, width: int, most: int) -> list[Text]:
         item, compaction = self._item, self._background.audit.compaction
-        later = f"{written_later(item.later, compaction)}: {cited(item.later)}" if item.later else ""
+        later = cited_later(item.later, compaction) if item.later else ""
         known = [
             Fact("comment", item.comment or ""),
             *(() if item.fate is Fate.KEPT and item.evidence else loss_facts(item)),

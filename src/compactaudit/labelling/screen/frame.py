@@ -6,10 +6,11 @@ from rich.text import Text
 
 from compactaudit.labelling.screen.lines import fitted, flowed, hanging, spread, wrapped
 from compactaudit.labelling.worklist import Entry, Filter, Worklist
-from compactaudit.model import Basis, Family, Fate, Item, Kind, Label, Survival, Tally
+from compactaudit.model import Basis, Fate, Item, Kind, Label, Survival, Tally
+from compactaudit.render.breakdown import families
 from compactaudit.render.outline import gone_for_good, heading, session_title
 from compactaudit.render.page import TONES
-from compactaudit.render.phrases import FATE_WORDS, counted
+from compactaudit.render.phrases import FATE_WORDS, counted, out_of
 from compactaudit.text.plain import one_line
 
 LABEL_TONES = {
@@ -71,7 +72,7 @@ _HELP = (
 
 def losses(tally: Tally) -> str:
     """What is gone for good, for each family that has something to label."""
-    parts = [(family, part) for family in (Family.STATEMENT, Family.NAME) if (part := tally.only(family)).total]
+    parts = families(tally).items()
     return ", ".join(
         f"{gone_for_good(part)} {family}{'' if part.gone_for_good[1] == 1 else 's'}" for family, part in parts
     )
@@ -79,8 +80,7 @@ def losses(tally: Tally) -> str:
 
 def progress(tally: Tally) -> str:
     """How much is labelled."""
-    done = tally.labelled(*Label)
-    return f"{done.part:,} of {done.whole:,} labelled"
+    return f"{out_of(tally.labelled(*Label))} labelled"
 
 
 def draw_header(worklist: Worklist, width: int) -> list[Text]:
