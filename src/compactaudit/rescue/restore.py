@@ -57,15 +57,13 @@ def last_brief(path: Path) -> Brief:
     return brief_of(sides, transcript)
 
 
-def brief_of(
-    sides: BeforeAfter, transcript: Transcript, budget: int = BRIEF_LENGTH, with_candidates: bool = True
-) -> Brief:
+def brief_of(sides: BeforeAfter, transcript: Transcript, with_candidates: bool = True) -> Brief:
     """The brief for one compaction, made without reading git or the notes."""
 
     def run(extractor: Extractor) -> list[Audit]:
         return [subtract(sides, transcript, Scope.CONVERSATION, extractor).audit]
 
-    gathering = _Gathering(transcript, budget)
+    gathering = _Gathering(transcript, BRIEF_LENGTH)
     [audit] = audit_judged(run, Options(), gathering.extract)
     return gathering.brief(
         [item for item in audit.items if with_candidates or item.is_known or item.speaker is Speaker.USER]

@@ -12,6 +12,7 @@ from compactaudit.text.haystack import Match
 HIGHLIGHT = "bold reverse yellow"
 """Reversed, so that it shows without colour too."""
 
+_GAP = "  "
 _CONSOLE = Console()
 _BLANK_LINES = re.compile(r"\n\s*\n")
 
@@ -48,12 +49,12 @@ def spread(left: Text, right: Text, width: int) -> Text:
     return Text.assemble(fitted(left, room), "  ", right) if room > 3 else fitted(right, width)
 
 
-def flowed(parts: Iterable[Text], width: int, gap: str = "  ") -> list[Text]:
+def flowed(parts: Iterable[Text], width: int) -> list[Text]:
     """The parts in order on as few lines as they need. None is split."""
     lines: list[Text] = []
     for part in parts:
-        if lines and lines[-1].cell_len + len(gap) + part.cell_len <= width:
-            lines[-1].append(gap).append_text(part)
+        if lines and lines[-1].cell_len + len(_GAP) + part.cell_len <= width:
+            lines[-1].append(_GAP).append_text(part)
         else:
             lines.append(Text.assemble(part))
     return lines
