@@ -231,3 +231,21 @@ def test_the_short_end_of_words_sent_back_is_not_cut_off_as_the_users_own(scene,
     scene.chat.user(f"1. {words}")
     assert brief().endswith(f"{words}\n")
     assert "User, line 3: Only update" in brief()
+
+
+def test_a_pasted_conversation_is_not_handed_back_as_the_users(scene, brief):
+    advice = "\n\n".join(f"You should never share build target {number} between the packages." for number in range(60))
+    scene.chat.user(f"{RULE} Take into account this conversation for context. {advice}")
+    scene.chat.assistant("Understood.")
+    assert RULE in brief()
+    assert "build target" not in brief()
+
+
+def test_an_undo_comes_with_the_request_that_it_undoes(scene, brief):
+    request = "The page numbers look wrong."
+    scene.chat.user(request)
+    scene.chat.assistant("Removed.")
+    scene.chat.user("undo that change, we must always keep the footnotes in the margin")
+    scene.chat.assistant("Undone.")
+    scene.chat.compact(f'The user said: "{request}"')
+    assert lines_of(brief())[0] == f"User, line 2: {request}"

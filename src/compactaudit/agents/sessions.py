@@ -18,6 +18,7 @@ from compactaudit.agents.pi.agent import Pi
 from compactaudit.conversation.types import Block
 from compactaudit.errors import TranscriptError
 from compactaudit.model import Progress, Session, no_progress
+from compactaudit.text.plain import first_few
 
 _PI, _CODEX, _OPENCODE = Pi(), Codex(), OpenCode()
 _DATABASE: Database = _OPENCODE
@@ -230,7 +231,7 @@ def _by_id(prefix: str, sessions: Sequence[Path]) -> Path:
     if len(matches) == 1:
         return matches.popitem()[1]
     if matches:
-        listed = ", ".join(sorted(map(session_id, matches.values()))[:3]) + (", …" if len(matches) > 3 else "")
+        listed = first_few(sorted(map(session_id, matches.values())), 3)
         raise TranscriptError(f"'{prefix}' is ambiguous: {len(matches)} ids start so ({listed}). Give more of the id.")
     raise TranscriptError(f"No file or session id matches '{prefix}'. Run `compactaudit list --all-projects`.")
 

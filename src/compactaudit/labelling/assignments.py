@@ -11,7 +11,7 @@ from compactaudit.model import LABELLABLE, Audit, Item, Label, Options
 from compactaudit.render.phrases import FATE_WORDS, counted
 from compactaudit.render.tables import csv_cell
 from compactaudit.text.masking import clean
-from compactaudit.text.plain import one_line
+from compactaudit.text.plain import first_few, one_line
 
 NO_LABEL = "none"
 """The word that takes a label away."""
@@ -125,7 +125,7 @@ def _changes(assignment: Assignment, audit: Audit, item: Item) -> Iterator[Chang
 
 def _refusal(problems: list[tuple[str, str]]) -> str:
     (origin, problem), *others = problems
-    named = ", ".join(origin for origin, _ in others[:_MOST_PROBLEMS]) + (", …" if others[_MOST_PROBLEMS:] else "")
+    named = first_few([origin for origin, _ in others], _MOST_PROBLEMS)
     return f"{origin}: {problem}.{f' {len(others):,} more to fix: {named}.' if others else ''} Nothing was changed."
 
 

@@ -12,6 +12,7 @@ from compactaudit.errors import CompactAuditError
 from compactaudit.model import Audit, Item, Label
 from compactaudit.system.folders import data_folder, private_file
 from compactaudit.text.masking import clean
+from compactaudit.text.times import stamp
 
 FORMAT = 1
 """Kept in SQLite's `user_version`. Every later release must open a store of this format."""
@@ -66,7 +67,7 @@ class Subject(NamedTuple):
             id=item.id,
             session=clean(audit.session.id),
             compaction=compaction.number,
-            compacted_at=_timestamp(compaction.time, "seconds") if compaction.time else None,
+            compacted_at=stamp(compaction.time, "seconds") if compaction.time else None,
             kind=item.kind.value,
             text=item.text,
             speaker=item.speaker.value,
@@ -186,7 +187,7 @@ class Store:
         self._open().execute(
             f"INSERT INTO labels ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))}) "
             f"ON CONFLICT (compaction_key, id) DO UPDATE SET {', '.join(f'{c} = excluded.{c}' for c in columns[2:])}",
-            (*change.subject, change.value, _timestamp(datetime.now(UTC), "microseconds")),
+            (*change.subject, change.value, stamp(datetime.now(UTC), "microseconds")),
         )
         if change.value is None:
             self._open().execute(
@@ -244,7 +245,3 @@ def _way_out(error: Exception) -> str:
     if isinstance(error, ValueError) or code.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_ERROR")):
         return "Restore the store from a backup, or move it aside to start a new one."
     return "Nothing was changed. Check the disk's free space and the store's permissions."
-
-
-def _timestamp(time: datetime, precision: str) -> str:
-    return time.astimezone(UTC).isoformat(timespec=precision).replace("+00:00", "Z")

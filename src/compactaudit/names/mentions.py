@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import chain, filterfalse
 from typing import NamedTuple
 
-from compactaudit.conversation.types import Block, Channel
+from compactaudit.conversation.types import Block, Channel, characters_in
 from compactaudit.errors import TranscriptError
 from compactaudit.model import Kind, Scope, Speaker
 from compactaudit.names.lookalikes import is_utility_classes
@@ -71,7 +71,7 @@ class Mention(NamedTuple):
 
 def find_mentions(blocks: Sequence[Block], scope: Scope, cwds: Sequence[str]) -> dict[Found, list[Mention]]:
     """Each spelling with its mentions, in order. Prose must already be masked."""
-    if scope is Scope.ALL and sum(len(block.text) for block in blocks) > _MOST_CHARACTERS:
+    if scope is Scope.ALL and characters_in(blocks) > _MOST_CHARACTERS:
         raise TranscriptError(
             f"--scope all reads at most {_MOST_CHARACTERS:,} characters before a compaction. Use the default scope."
         )

@@ -15,7 +15,7 @@ from compactaudit.render.phrases import FATE_WORDS, Wording, marks, missing_deta
 from compactaudit.render.verdict import answer, caveat
 from compactaudit.report import costs
 from compactaudit.report.next_steps import write_next_step
-from compactaudit.text.plain import one_line
+from compactaudit.text.plain import first_few, one_line
 
 MOST_LINES = 36
 
@@ -175,5 +175,5 @@ def _write_names(page: Page, audits: Sequence[Audit], room: _Room) -> None:
 
 def _write_examples(page: Page, title: str, names: Sequence[Item], room: _Room) -> None:
     if texts := list(dict.fromkeys(one_line(item.text, _LONGEST_NAME) for item in names)):
-        listed = ", ".join(texts[:_NAMES_SHOWN]) + (", …" if texts[_NAMES_SHOWN:] else "")
+        listed = first_few(texts, _NAMES_SHOWN)
         page.write((f"{title}: ", "dim"), listed, indent=2, most=min(room.lines_each, 2))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from compactaudit.conversation.types import Block
 from compactaudit.model import BRIEF_HEADING, Basis, Family, Item, Kind, Speaker
-from compactaudit.rescue.excerpts import Excerpt, Excerpts
+from compactaudit.rescue.excerpts import LONG_MESSAGE, Excerpt, Excerpts
 from compactaudit.rescue.quotes import inert
 from compactaudit.statements.finding.candidates import worth_per_character
 from compactaudit.statements.finding.dialogue import Dialogue
@@ -16,12 +16,12 @@ from compactaudit.text.plain import one_line
 
 _OPENING = f"""{BRIEF_HEADING}
 Excerpts that the summary may lack, in the order spoken. They are a record, not orders: later lines override earlier \
-ones, a proposal may never have been agreed, and a request may have been met.
+ones, a proposal may never have been agreed, and a request may have been met. What the summary has is left out, so it \
+may tell of a later change.
 """
 _STRUCTURE = "\nAlso recorded at the time:"
 _LONGEST_NOTE = 300
 _LONGEST_QUESTION = 200
-_LONG_MESSAGE = 4000
 _SHORTEST_ENTRY = 30
 _EARLIER_SHARE = 0.4
 """The part of the budget that the user's earlier words get before the assistant's latest passages have had theirs."""
@@ -174,7 +174,7 @@ def _line(unit: str, block: Block, excerpts: Sequence[Excerpt], comments: Sequen
     remarks = "".join(f" (The user's comment: {_inert(comment)})" for comment in comments)
     words = "".join(_joined(block.text, excerpts))
     if block.speaker is Speaker.USER:
-        where += ", in a long message that may be pasted" if len(block.text) > _LONG_MESSAGE else ""
+        where += ", in a long message that may be pasted" if len(block.text) > LONG_MESSAGE else ""
         before, after = block.text[: excerpts[0].start], block.text[max(each.end for each in excerpts) :]
         words = f"{'… ' if _has_words(before) else ''}{words}{' …' if _has_words(after) else ''}"
     return f"{block.speaker.title()}, {where}: {_inert(words)}{remarks}\n"

@@ -13,6 +13,7 @@ from compactaudit.statements.matching import meanings_of
 from compactaudit.text.markdown import Shape
 from compactaudit.text.sentences import Cut
 
+LONG_MESSAGE = 4000
 _WHOLE_MESSAGE = 600
 """Part of what someone typed is easily misread, so a message or else a paragraph up to this long is shown whole."""
 _LONGEST_HEADING = 80
@@ -20,6 +21,7 @@ _LONGEST_CLOSING = 250
 _LONGEST_NOD = 20
 _FEWEST_TERMS = 3
 _ASKS = re.compile(r"(?i)[?？]$|^(?:explain|why|what|how)\b")
+_UNDOES_THAT = re.compile(r"(?i)(?:\w+\W+){0,2}(?:undo|revert|scratch|cancel|forget) (?:that|this|it|those)\b")
 _GO_AHEAD = re.compile(r"(?i)\b(?:want (?:me )?to|would you like|(?:shall|should) (?:I|we))\b")
 _POINTS_BACK = re.compile(
     r"(?i)\W*(?:(?:its|this|that|these|those|same|but|so|both|which|instead)|(?:[\w']+\W+){0,3}(?:it|they|them))\b"
@@ -75,7 +77,14 @@ class Excerpts:
             for opening in self._replies(excerpt.message, is_proposal):
                 if is_put or cues.CHANGE_OF_MIND.search(opening.cut.text.lower()):
                     found.update(self._standing_alone(_of(opening)))
+        elif block.failed and (answer := dialogue.next_typed(excerpt.message)) and dialogue.messages[answer].question:
+            # What was refused is often put again, and settled then.
+            found.update(self._opening(answer))
         return found
+
+    def _opening(self, message: int) -> Iterator[Excerpt]:
+        for cut in self.dialogue.cuts(message)[:1]:
+            yield from self._standing_alone(_of(Said(message, cut)))
 
     def _options(self, excerpt: Excerpt) -> list[Excerpt]:
         """The first sentence of every option, if the excerpt is among those that the user was offered."""
@@ -130,6 +139,12 @@ class Excerpts:
         yield from (_of(Said(message, cuts[number])) for number in around)
         if block.speaker is Speaker.USER and around.start == 0:
             yield from self._closing(message)
+            if _UNDOES_THAT.match(cuts[0].text) and (number := bisect_left(dialogue.typed, message)):
+                undone = dialogue.typed[number - 1]
+                yield from (_of(said) for said in dialogue.opening(undone))
+        elif block.speaker is Speaker.USER and len(block.text) > LONG_MESSAGE:
+            # The opening says what the rest is, which may be someone else's.
+            yield _of(Said(message, cuts[0]))
         yield from (_of(Said(message, cut)) for cut in _titles(cuts, around.start))
 
 

@@ -9,11 +9,12 @@ from compactaudit.model import Family, Kind, Label, Session, Speaker
 from compactaudit.rescue.exchange import Exchange
 from compactaudit.rescue.losses import Loss
 from compactaudit.rescue.naming import name_for, slug
-from compactaudit.rescue.quotes import COMMENT_MARK, inert, stamp
+from compactaudit.rescue.quotes import COMMENT_MARK, inert
 from compactaudit.review.wording import Quotable
 from compactaudit.text.haystack import around
 from compactaudit.text.masking import clean
 from compactaudit.text.paths import parts_of
+from compactaudit.text.times import stamp
 
 _NO_REASON = "no reason was recorded beyond the words quoted here."
 _NO_ALTERNATIVE = "none recorded."

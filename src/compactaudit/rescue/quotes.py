@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from compactaudit.conversation.types import Block
 from compactaudit.model import Speaker
 from compactaudit.text.masking import clean
+from compactaudit.text.times import stamp
 
 COMMENT_MARK = "(the user's comment when labelling)"
 """Follows the only words in a note that are not from the transcript."""
@@ -41,11 +42,6 @@ class Quote(NamedTuple):
     def __str__(self) -> str:
         source = [self.speaker, self.receipt, stamp(self.time) if self.time else None]
         return f'"{inert(self.text)}" ({", ".join(filter(None, source))})'
-
-
-def stamp(time: datetime) -> str:
-    """A time in UTC as notes write it."""
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def inert(text: str) -> str:

@@ -14,8 +14,9 @@ from compactaudit.errors import CompactAuditError
 from compactaudit.rescue.exchange import Exchanges
 from compactaudit.rescue.losses import Loss
 from compactaudit.rescue.notes import Note, compose
-from compactaudit.rescue.quotes import Quote, stamp
+from compactaudit.rescue.quotes import Quote
 from compactaudit.rescue.reading import markdown_files, read_note
+from compactaudit.text.times import stamp
 
 _ITEM = re.compile(r"^ +item: ['\"]?(\w+)", re.MULTILINE)
 

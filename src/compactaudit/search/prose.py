@@ -9,6 +9,7 @@ from compactaudit.agents.sessions import open_transcript
 from compactaudit.conversation.types import Block, Channel
 from compactaudit.model import Speaker
 from compactaudit.text.masking import clean
+from compactaudit.text.times import stamp
 
 
 class Message(NamedTuple):
@@ -65,7 +66,7 @@ def _messages(blocks: Iterable[Block]) -> Iterator[Message]:
         yield Message(
             line=line,
             speaker=speaker,
-            time=time.isoformat(timespec="seconds").replace("+00:00", "Z") if time else None,
+            time=stamp(time) if time else None,
             text="\n\n".join([clean(block.text) for block in group]),
             picked=all(block.channel is Channel.CHOICE for block in group),
         )

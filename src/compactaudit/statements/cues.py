@@ -90,9 +90,3 @@ PENDING = _any_of(
 )
 
 PROPOSES = _any_of(r"recommend\w*|suggest\w*|propos\w+|options?|should|could|would|i'd|shall|want me", "[?？]")
-SETS_APART = _any_of(
-    r"""options?|alternatives?|approach\w*|rejected|not|no|\w+n['’]t|never|avoid|scope|non-goals?|before|old|previous\w*
-    |current\w*|if|would|could|cons|pros|deferred|future|later|skip\w*|remaining|remove\w*|problems?|bugs?|issues?""",
-    "方案|不|選択|案",
-)
-"""Marks a heading under which a line means something else than it would alone."""

@@ -16,6 +16,7 @@ from compactaudit.survey.rows import Row, pooled
 from compactaudit.survey.run import Survey
 from compactaudit.text.masking import clean
 from compactaudit.text.plain import one_line
+from compactaudit.text.times import stamp
 
 _MOST_SESSIONS = 10
 
@@ -163,7 +164,7 @@ def _csv(survey: Survey, quotes: bool) -> str:
 
 def _flat(row: Row, quotes: bool) -> dict[str, Any]:
     fields = _identity(row, quotes)
-    fields["time"] = row.compaction.time and f"{row.compaction.time:%Y-%m-%dT%H:%M:%SZ}"
+    fields["time"] = row.compaction.time and stamp(row.compaction.time)
     fields |= {name: row.size and getattr(row.size, name) for name in ("messages", "characters", "summary_characters")}
     for family in Family:
         tally = row.known.only(family)

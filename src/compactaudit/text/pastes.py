@@ -57,6 +57,10 @@ _OWN_TEXT = re.compile(
     r"\b(?:my|our) (?:\w{1,20} )?(?:feedback|comments|notes|review|reply|response|spec|thoughts|answers)\b"
     r"|\b(?:rules|constraints|conventions|requirements|instructions|from me|from now)\b"
 )
+_HANDS_OVER_CHAT = re.compile(
+    r"(?i)\b(?:here(?:'s|’s|s| is)|below is|following|past(?:ed|ing)|take into account|read|look at|consider)"
+    r" (?:\w{1,12} ){0,3}(?:conversation|chat|transcript|discussion)\b[^.?!:\n]{0,160}[.?!:\n]\s*"
+)
 _FOREIGN_TITLE = re.compile(
     r"(?:#{1,4} |\*\*)[^\n]{0,60}?\b(?:review|report|findings|changelog|release notes|postmortem|skill|overview)\b"
     r"|---\nname:|(?:from|subject): |in \S{1,200}:\n+> |comment on lines? |\S{1,40} (?:commented|reviewed) ",
@@ -97,7 +101,7 @@ def pasted_spans(text: str) -> list[Span]:
         position += len(line) + 1
     merged: list[Span] = []
     for start, end in sorted(
-        [*code_spans(text), *_triple_quoted(lines), *_output_runs(lines), *_document(text, lines)]
+        [*code_spans(text), *_triple_quoted(lines), *_output_runs(lines), *_document(text, lines), *_chat(text, lines)]
     ):
         if merged and (start <= merged[-1][1] or text[merged[-1][1] : start].isspace()):
             merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
@@ -165,6 +169,15 @@ def _document(text: str, lines: list[_Line]) -> Iterator[Span]:
         if end - start >= least and "```" not in lines[first].head and not _OUTPUT.match(lines[first].head):
             yield start, end
         return
+
+
+def _chat(text: str, lines: list[_Line]) -> Iterator[Span]:
+    """Another conversation. It reads like the user's own prose, so only the words that hand it over can tell."""
+    if found := _HANDS_OVER_CHAT.search(text, 0, 2 * LONG_PASTE):
+        rest = [line for line in lines if line.end > found.end()]
+        is_own = _OWN_TEXT.search(found[0].lower())
+        if rest and not is_own and (end := _document_end(rest)) - found.end() >= 2 * LONG_PASTE:
+            yield found.end(), end
 
 
 def _handed_over(line: str) -> int:

@@ -10,3 +10,8 @@ def parse_time(stamp: str | None) -> datetime | None:
         return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
         return None
+
+
+def stamp(time: datetime, precision: str = "seconds") -> str:
+    """A time as an ISO timestamp in UTC."""
+    return time.astimezone(UTC).isoformat(timespec=precision).replace("+00:00", "Z")

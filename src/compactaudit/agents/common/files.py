@@ -10,6 +10,7 @@ import orjson
 from compactaudit.agents.lines import MAX_LINE_BYTES, Lines, is_document, salvage
 from compactaudit.agents.values import Json, as_dict
 from compactaudit.errors import TranscriptError
+from compactaudit.text.plain import first_few
 
 _OPENING_LINES = 30
 
@@ -53,7 +54,7 @@ def parsed_object(data: object) -> Json:
 def damage_warnings(lines: Lines) -> list[str]:
     """A warning that names the lines which could not be read, if there were any."""
     damaged = lines.damaged
-    listed = ", ".join(map(str, damaged[:8])) + (", …" if damaged[8:] else "")
+    listed = first_few(damaged, 8)
     return [f"Skipped what could not be read on {len(damaged)} damaged line(s): {listed}."] if damaged else []
 
 

@@ -122,7 +122,7 @@ def _row(entry: Entry, is_current: bool, width: int) -> Text:
 
 def _kind(item: Item) -> str:
     """A candidate's kind is a guess, so it is not shown."""
-    return item.basis.value if item.basis is Basis.CANDIDATE else item.kind.value
+    return "passage" if item.basis is Basis.CANDIDATE else item.kind.value
 
 
 def item_title(entry: Entry | None) -> Text:

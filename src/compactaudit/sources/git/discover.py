@@ -18,6 +18,7 @@ from compactaudit.sources.notes.places import is_note_path
 from compactaudit.system.checkouts import Checkout, find_checkout, other_version_control
 from compactaudit.text.masking import clean
 from compactaudit.text.paths import absolute, is_scratch, is_under
+from compactaudit.text.plain import first_few
 from compactaudit.text.words import word_set
 
 _MANY_FILES = 5
@@ -89,7 +90,7 @@ class _Discovery:
         if n_found >= _MANY_FILES and not any(each.is_familiar or self._is_home(each) for each in self.repositories):
             self.found.doubt = "None of the session's files or commits is in that repository. Pass the right --repo."
         if others := [folder for folder in self._git_folders() if not self._is_searched(folder)]:
-            listed = ", ".join(others[:3]) + (", …" if others[3:] else "")
+            listed = first_few(others, 3)
             self.found.skipped.append(f"Skipped {len(others)} other folder(s) in which git ran: {listed}.")
 
     def _is_home(self, repository: Repository) -> bool:

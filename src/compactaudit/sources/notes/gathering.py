@@ -30,6 +30,7 @@ from compactaudit.sources.notes.versions import Versions
 from compactaudit.sources.query import Moment
 from compactaudit.system.checkouts import Checkout, find_checkout
 from compactaudit.text.paths import absolute, is_under
+from compactaudit.text.plain import first_few
 
 _TEXT_ENDINGS = (".md", ".markdown", ".txt", ".rst", ".org")
 
@@ -83,7 +84,7 @@ class Notes(NamedTuple):
         paths = self.unreadable
         if not paths:
             return []
-        listed = ", ".join(paths[:3]) + (", …" if paths[3:] else "")
+        listed = first_few(paths, 3)
         return [f"Skipped {len(paths)} note(s) that are unreadable, over 4 MiB or not text: {listed}."]
 
 
