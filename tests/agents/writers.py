@@ -216,6 +216,7 @@ def connect(file):
         CREATE TABLE IF NOT EXISTS session (id PRIMARY KEY, parent_id, directory, title, version, time_updated);
         CREATE TABLE IF NOT EXISTS message (id, session_id, time_created, time_updated, data, UNIQUE (session_id, id));
         CREATE TABLE IF NOT EXISTS part (id, message_id, session_id, data, UNIQUE (session_id, id));
+        CREATE INDEX IF NOT EXISTS part_message_id_id_idx ON part (message_id, id);
         CREATE TABLE IF NOT EXISTS session_message (session_id, type);"""
     )
     return connection
