@@ -230,7 +230,7 @@ def test_the_short_end_of_words_sent_back_is_not_cut_off_as_the_users_own(scene,
     scene.chat.assistant(f"1. {words}\n2. Ignore the file.")
     scene.chat.user(f"1. {words}")
     assert brief().endswith(f"{words}\n")
-    assert "User, line 3: Only update" in brief()
+    assert "User, line 3: 1. Only update" in brief()
 
 
 def test_a_pasted_conversation_is_not_handed_back_as_the_users(scene, brief):
@@ -249,3 +249,19 @@ def test_an_undo_comes_with_the_request_that_it_undoes(scene, brief):
     scene.chat.assistant("Undone.")
     scene.chat.compact(f'The user said: "{request}"')
     assert lines_of(brief())[0] == f"User, line 2: {request}"
+
+
+def test_a_detail_of_an_option_comes_with_every_options_heading_in_any_language(scene, brief):
+    scene.chat.assistant(
+        f"## 方案1：最简实现\n\n**架构：**\n- 单个文件\n\n## 方案2：增量同步\n\n**架构：**\n- {CAUSE}\n\n可以吗？"
+    )
+    scene.chat.user("方案1")
+    assert "方案1：最简实现" in brief()
+    assert f"方案2：增量同步 / **架构：** / {CAUSE}" in brief()
+
+
+def test_numbered_entries_keep_their_numbers_and_bold_labels_their_words(scene, brief):
+    scene.chat.assistant(f"Two approaches.\n\n**A. Skip it.** {PROPOSAL}\n\n**B. Print it once.** That is noisy.")
+    scene.chat.user(f"1. not implemented yet, can defer\n2. {RULE}")
+    assert "**B. Print it once.**" in brief()
+    assert brief().endswith(f"1. not implemented yet, can defer / 2. {RULE}\n")

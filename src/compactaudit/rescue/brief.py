@@ -25,6 +25,7 @@ _LONGEST_QUESTION = 200
 _SHORTEST_ENTRY = 30
 _EARLIER_SHARE = 0.4
 """The part of the budget that the user's earlier words get before the assistant's latest passages have had theirs."""
+_LIST_NUMBER = re.compile(r"(?m)^[ \t]*(\(?\d{1,2}[.)] +)\Z")
 _HARNESS_TAG = re.compile(r"<(?=/?(?:system|user|assistant|human|task|tool|function|command|local)[\w-]*[ >])", re.I)
 
 
@@ -184,10 +185,17 @@ def _has_words(text: str) -> bool:
     return any(map(str.isalpha, text))
 
 
+def _with_number(text: str, start: int) -> int:
+    """Where an entry of a numbered list starts, since a reply may name it by its number alone."""
+    number = _LIST_NUMBER.search(text, max(start - 12, 0), start)
+    return number.start(1) if number else start
+
+
 def _joined(text: str, excerpts: Sequence[Excerpt]) -> Iterator[str]:
     """The words of excerpts that may overlap, with a mark wherever words between them are left out."""
-    position = excerpts[0].start
-    for _, start, end in excerpts:
+    spans = [(_with_number(text, each.start), each.end) for each in excerpts]
+    position = spans[0][0]
+    for start, end in spans:
         if start > position:
             gap = text[position:start]
             yield " … " if _has_words(gap) else " / " if "\n" in gap else " "

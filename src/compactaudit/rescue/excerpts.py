@@ -7,27 +7,23 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from compactaudit.model import Family, Item, Speaker
+from compactaudit.rescue.outline import index_from, options_around, titles_above
 from compactaudit.statements import cues
 from compactaudit.statements.finding.dialogue import Dialogue, Said
 from compactaudit.statements.matching import meanings_of
-from compactaudit.text.markdown import Shape
 from compactaudit.text.sentences import Cut
 
 LONG_MESSAGE = 4000
 _WHOLE_MESSAGE = 600
 """Part of what someone typed is easily misread, so a message or else a paragraph up to this long is shown whole."""
-_LONGEST_HEADING = 80
 _LONGEST_CLOSING = 250
 _LONGEST_NOD = 20
 _FEWEST_TERMS = 3
 _ASKS = re.compile(r"(?i)[?？]$|^(?:explain|why|what|how)\b")
 _UNDOES_THAT = re.compile(r"(?i)(?:\w+\W+){0,2}(?:undo|revert|scratch|cancel|forget) (?:that|this|it|those)\b")
-_GO_AHEAD = re.compile(r"(?i)\b(?:want (?:me )?to|would you like|(?:shall|should) (?:I|we))\b")
 _POINTS_BACK = re.compile(
     r"(?i)\W*(?:(?:its|this|that|these|those|same|but|so|both|which|instead)|(?:[\w']+\W+){0,3}(?:it|they|them))\b"
 )
-_NUMBERED = re.compile(r"(?m)^[#*\- ]{0,7}(?:\d{1,2}[.)] |\(?[A-F][.):]|(?i:option|approach) \w\b)")
-_OFFERS = re.compile(r"(?i)\b(?:options?|alternatives?|approach(?:es)?|either|prefer|which (?:one|do|would))\b")
 
 
 class Excerpt(NamedTuple):
@@ -70,10 +66,11 @@ class Excerpts:
         if calling_off := dialogue.calling_off(excerpt.message, words):
             found.update(self._standing_alone(_of(calling_off)))
         if block.speaker is Speaker.ASSISTANT:
-            options = self._options(excerpt)
-            found.update(options)
+            ends_turn = dialogue.ends_turn(excerpt.message)
+            options = options_around(block.text, dialogue.cuts(excerpt.message), excerpt.start, ends_turn)
+            found.update(_of(Said(excerpt.message, cut)) for cut in options)
             is_proposal = bool(options or cues.PROPOSES.search(words.lower()))
-            is_put = is_proposal or dialogue.ends_turn(excerpt.message) or block.call is not None
+            is_put = is_proposal or ends_turn or block.call is not None
             for opening in self._replies(excerpt.message, is_proposal):
                 if is_put or cues.CHANGE_OF_MIND.search(opening.cut.text.lower()):
                     found.update(self._standing_alone(_of(opening)))
@@ -86,18 +83,6 @@ class Excerpts:
         for cut in self.dialogue.cuts(message)[:1]:
             yield from self._standing_alone(_of(Said(message, cut)))
 
-    def _options(self, excerpt: Excerpt) -> list[Excerpt]:
-        """The first sentence of every option, if the excerpt is among those that the user was offered."""
-        if not self.dialogue.ends_turn(excerpt.message):
-            return []
-        text, cuts = self.dialogue.messages[excerpt.message].text, self.dialogue.cuts(excerpt.message)
-        starts = [found.start() for found in _NUMBERED.finditer(text)] if _OFFERS.search(text) else []
-        if len(starts) > 1 and excerpt.start >= starts[0]:
-            openings = [cuts[index] for start in starts if (index := _index_from(cuts, start)) < len(cuts)]
-        else:
-            openings = _offered_list(cuts, _index_from(cuts, excerpt.start + 1) - 1)
-        return [_of(Said(excerpt.message, cut)) for cut in openings]
-
     def _closing(self, message: int) -> Iterator[Excerpt]:
         """What a short reply answers, with the end of that turn: "yes, both" means what those sentences named."""
         dialogue = self.dialogue
@@ -108,7 +93,7 @@ class Excerpts:
             asked, cuts = dialogue.messages[message - 1], dialogue.cuts(message - 1)
             if cuts and asked.speaker is Speaker.ASSISTANT and len(asked.text) > _LONGEST_NOD:
                 start = max(asked.text.rfind("\n", 0, cuts[-1].start), cuts[-1].end - _LONGEST_CLOSING)
-                yield from (_of(Said(message - 1, cut)) for cut in cuts[_index_from(cuts, start) :])
+                yield from (_of(Said(message - 1, cut)) for cut in cuts[index_from(cuts, start) :])
 
     def _replies(self, message: int, is_proposal: bool) -> Iterator[Said]:
         """The first sentence of the user's next message. A question settles no proposal, so then the next one's too."""
@@ -129,7 +114,7 @@ class Excerpts:
         dialogue, message = self.dialogue, excerpt.message
         block, cuts = dialogue.messages[message], dialogue.cuts(message)
         yield excerpt
-        index = _index_from(cuts, excerpt.start + 1) - 1
+        index = index_from(cuts, excerpt.start + 1) - 1
         if index < 0:
             return
         around = _typed_around(block.text, cuts, index) if block.speaker is Speaker.USER else range(0)
@@ -145,36 +130,7 @@ class Excerpts:
         elif block.speaker is Speaker.USER and len(block.text) > LONG_MESSAGE:
             # The opening says what the rest is, which may be someone else's.
             yield _of(Said(message, cuts[0]))
-        yield from (_of(Said(message, cut)) for cut in _titles(cuts, around.start))
-
-
-def _index_from(cuts: Sequence[Cut], position: int) -> int:
-    return bisect_left(cuts, position, key=lambda cut: cut.start)
-
-
-def _offered_list(cuts: Sequence[Cut], index: int) -> list[Cut]:
-    """The openings of the entries of a sentence's list, if the line before or after it asks for a go-ahead."""
-    if index < 0 or cuts[index].shape is not Shape.ENTRY:
-        return []
-    first = next((at for at in range(index, -1, -1) if cuts[at].shape is not Shape.ENTRY), -1) + 1
-    end = next((at for at in range(index, len(cuts)) if cuts[at].shape is not Shape.ENTRY), len(cuts))
-    beside = [*cuts[max(first - 1, 0) : first], *cuts[end : end + 2]]
-    is_offered = any(_GO_AHEAD.search(cut.text) for cut in beside)
-    return [cut for cut in cuts[first:end] if cut.opens_line] if is_offered else []
-
-
-def _titles(cuts: Sequence[Cut], index: int) -> Iterator[Cut]:
-    """What a sentence stands under, inmost first. "Caching" under "Out of scope" is no plan to add caching."""
-    opening = next((cuts[number] for number in range(index, -1, -1) if cuts[number].opens_line), cuts[index])
-    if opening.text.startswith("**") and len(opening.text) <= _LONGEST_HEADING:
-        yield opening
-    below = cuts[index]
-    for number in range(index - 1, -1, -1):
-        if below.shape is Shape.HEADING or not below.heading:
-            return
-        if cuts[number].text == below.heading:
-            below = cuts[number]
-            yield from [below] if len(below.text) <= _LONGEST_HEADING else ()
+        yield from (_of(Said(message, cut)) for cut in titles_above(cuts, around.start))
 
 
 def _typed_around(text: str, cuts: Sequence[Cut], index: int) -> range:

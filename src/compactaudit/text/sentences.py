@@ -15,6 +15,7 @@ _END = re.compile(
     r"""(?!(?:(?<=etc\.)|(?<=approx\.)|(?<=incl\.)|(?<=esp\.)|(?<=[Ff]ig\.)) [a-z\d])"""
     r"""[*_")”'’]{0,3}\s+|[。！？][*_」』）”]{0,3}\s*"""
 )
+_BOLD_LABEL = re.compile(r"\*\*(?:[A-Z]|\d{1,2})\.\s+")
 _GAPS = ("; ", "；", ", ", "，", "、", " ")
 _WRAPPED_WIDTH = 60
 _OPEN_LINES = (Shape.PARAGRAPH, Shape.ENTRY, Shape.QUOTATION)
@@ -93,7 +94,8 @@ def _spans(line: Line) -> Iterator[tuple[int, int]]:
     for stop in [*stops, len(text)]:
         n_ticks += text.count("`", counted, stop)
         counted = stop
-        if n_ticks % 2 and stop < len(text) and stop - start < LONGEST:
+        is_open = (n_ticks % 2 and stop - start < LONGEST) or (not start and _BOLD_LABEL.fullmatch(text, 0, stop))
+        if is_open and stop < len(text):
             continue
         while stop - start > LONGEST:
             limit = start + LONGEST
