@@ -265,3 +265,13 @@ def test_numbered_entries_keep_their_numbers_and_bold_labels_their_words(scene, 
     scene.chat.user(f"1. not implemented yet, can defer\n2. {RULE}")
     assert "**B. Print it once.**" in brief()
     assert brief().endswith(f"1. not implemented yet, can defer / 2. {RULE}\n")
+
+
+def test_the_users_last_word_on_a_subject_is_shown_though_it_sounds_like_no_change_of_mind(scene, brief):
+    later = "Add the vscode launch configurations."
+    scene.chat.user("Never commit the vscode launch configurations.")
+    scene.chat.assistant("Understood.")
+    scene.chat.user(later)
+    scene.chat.assistant("Added.")
+    scene.chat.compact(f'The user said: "{later}"')
+    assert lines_of(brief())[-1] == f"User, line 4: {later}"

@@ -63,8 +63,8 @@ class Excerpts:
         block = dialogue.messages[excerpt.message]
         words = block.text[excerpt.start : excerpt.end]
         found = {excerpt, *filter(self._stands, self._standing_alone(excerpt))}
-        if calling_off := dialogue.calling_off(excerpt.message, words):
-            found.update(self._standing_alone(_of(calling_off)))
+        for later in (dialogue.calling_off(excerpt.message, words), dialogue.last_word(excerpt.message, words)):
+            found.update(self._standing_alone(_of(later)) if later else ())
         if block.speaker is Speaker.ASSISTANT:
             ends_turn = dialogue.ends_turn(excerpt.message)
             options = options_around(block.text, dialogue.cuts(excerpt.message), excerpt.start, ends_turn)

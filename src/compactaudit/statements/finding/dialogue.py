@@ -191,6 +191,10 @@ class Dialogue:
                 return Said(following, cuts[0])
         return None
 
+    def last_word(self, message: int, text: str) -> Said | None:
+        """The user's last later sentence on the same subject. It may overrule a text without saying so."""
+        return self._all_typed.taking_up(message, text, _SAME_WORK)
+
     def is_reported_done(self, message: int, text: str) -> bool:
         """Whether the assistant later says that it has done this work."""
         said = self._reports.taking_up(message, text, _SAME_WORK)
@@ -199,6 +203,10 @@ class Dialogue:
     @cached_property
     def _changes_of_mind(self) -> "_Marked":
         return self._marked(Speaker.USER, cues.CHANGE_OF_MIND)
+
+    @cached_property
+    def _all_typed(self) -> "_Marked":
+        return _Marked(Said(message, cut) for message in self.typed for cut in self.cuts(message))
 
     @cached_property
     def _reports(self) -> "_Marked":
