@@ -275,3 +275,9 @@ def test_the_users_last_word_on_a_subject_is_shown_though_it_sounds_like_no_chan
     scene.chat.assistant("Added.")
     scene.chat.compact(f'The user said: "{later}"')
     assert lines_of(brief())[-1] == f"User, line 4: {later}"
+
+
+def test_a_lettered_reply_with_more_words_comes_with_its_option(scene, brief):
+    scene.chat.assistant("What next?\n\nA) Tackle the parser\nB) Mark it complete\nC) Something else")
+    scene.chat.user(f"C) {RULE}")
+    assert "C) Something else" in brief()

@@ -135,7 +135,7 @@ def test_notes_on_an_answer_are_theirs(today, said, answer, structured):
 def test_an_answer_typed_before_leaving_the_questions_is_theirs(today, said):
     canned = 'The user wants to clarify these questions.\nQuestions asked:\n- "Which?"\n  Answer: a pipe'
     today.tool("AskUserQuestion", QUESTIONS, REFUSAL + canned, error=True)
-    assert said("text", "question") == [("a pipe", "Which?")]
+    assert said("text", "question", "failed") == [("a pipe", "Which?", False)]
 
 
 def test_words_given_to_a_command_name_it(today, said):

@@ -34,6 +34,8 @@ class Answer(NamedTuple):
     text: str
     picked: bool = False
     """It is one or more of the options offered."""
+    refuses: bool = False
+    """It says why the call was turned down. An answer given before leaving the questions does not."""
 
 
 def put_to_user(call: Call) -> str:
@@ -79,7 +81,7 @@ def split_refusal(call: Call, output: str, cwd: str) -> tuple[str, list[Answer]]
         return output, list(_answers(call, dict(_ANSWER_SO_FAR.findall(feedback)), {}))
     if not feedback or feedback in _PLACEHOLDERS:
         return notice, []
-    return notice, [Answer(describe_call(call, cwd), feedback)]
+    return notice, [Answer(describe_call(call, cwd), feedback, refuses=True)]
 
 
 def answers_in(call: Call, output: str, extras: Json) -> list[Answer]:

@@ -213,8 +213,8 @@ class RecordReader:
             record.skills += (Skill(as_text(call.arguments.get("skill") or call.arguments.get("command")).lstrip("/")),)
         self._add(voice, output, call, failed=failed or refused, refused=refused)
         result = record.blocks[-1]
-        for question, text, picked in said:
-            self._add(voices.PICKED if picked else voices.TYPED, text, failed=refused, question=question)
+        for question, text, picked, refuses in said:
+            self._add(voices.PICKED if picked else voices.TYPED, text, failed=refuses, question=question)
         for reminder in reminders:
             tools.note_notice(reminder)
             self._add(voices.HARNESS, reminder)

@@ -23,7 +23,7 @@ _REPLY_OPENING = re.compile(
     r"|(?:never|don['’]?t|stop) do(?:ing)? (?:it|that|this))\b"
 )
 _PICK = re.compile(
-    r"(?i)\b(?:option|approach|number|go with|do) #?([1-9b-e]|a(?! \w))\b|^\W*([1-9a-e])\W*(?:$|[,.] )"
+    r"(?i)\b(?:option|approach|number|go with|do) #?([1-9b-e]|a(?! \w))\b|^\W*([1-9a-e])\W*(?:$|[,.] |(?<=[a-e]\)) )"
     r"|\bthe (first|second|third) (?:one|option|approach)"
 )
 _ORDINALS = {"first": "1", "second": "2", "third": "3"}
