@@ -1,6 +1,5 @@
 """Makes sure that whatever a person labelled or added is an item, whatever the detector or a review says."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -12,6 +11,7 @@ from compactaudit.model import Basis, Family, Fate, Item, Kind, Label, Options, 
 from compactaudit.review.placing import Placer
 from compactaudit.review.points import as_lost
 from compactaudit.review.types import Passage
+from compactaudit.statements.matching.quotes import words_of
 
 
 def is_wanted(record: Record) -> bool:
@@ -73,17 +73,17 @@ def _is_same(one: Draft, other: Draft) -> bool:
     if one.item.id == other.item.id:
         return True
     are_statements = one.item.family is other.item.family is Family.STATEMENT
-    return are_statements and one.item.speaker is other.item.speaker and _words(one) == _words(other)
+    return (
+        are_statements
+        and one.item.speaker is other.item.speaker
+        and words_of(one.item.text) == words_of(other.item.text)
+    )
 
 
 def _is_part(part: Draft, whole: Draft) -> bool:
     """Whether a statement is among the sentences of another, which a finder once cut longer."""
     are_statements = part.item.family is whole.item.family is Family.STATEMENT
     return are_statements and whole.item.lines[0] in part.item.lines and part.item.text in whole.item.text
-
-
-def _words(draft: Draft) -> list[str]:
-    return re.findall(r"[^\W_]+", draft.item.text.lower())
 
 
 def _said(record: Record, placer: Placer, after: After) -> Draft | None:

@@ -11,7 +11,7 @@ from compactaudit.rescue.outline import index_from, options_around, titles_above
 from compactaudit.statements import cues
 from compactaudit.statements.finding.dialogue import Dialogue, Said
 from compactaudit.statements.matching import meanings_of
-from compactaudit.text.sentences import Cut
+from compactaudit.text.sentences import Cut, index_at
 
 LONG_MESSAGE = 4000
 _WHOLE_MESSAGE = 600
@@ -114,7 +114,7 @@ class Excerpts:
         dialogue, message = self.dialogue, excerpt.message
         block, cuts = dialogue.messages[message], dialogue.cuts(message)
         yield excerpt
-        index = index_from(cuts, excerpt.start + 1) - 1
+        index = index_at(cuts, excerpt.start)
         if index < 0:
             return
         around = _typed_around(block.text, cuts, index) if block.speaker is Speaker.USER else range(0)
@@ -126,7 +126,7 @@ class Excerpts:
             yield from self._closing(message)
             if _UNDOES_THAT.match(cuts[0].text) and (number := bisect_left(dialogue.typed, message)):
                 undone = dialogue.typed[number - 1]
-                yield from (_of(said) for said in dialogue.opening(undone))
+                yield from map(_of, dialogue.opening(undone))
         elif block.speaker is Speaker.USER and len(block.text) > LONG_MESSAGE:
             # The opening says what the rest is, which may be someone else's.
             yield _of(Said(message, cuts[0]))
@@ -135,15 +135,14 @@ class Excerpts:
 
 def _typed_around(text: str, cuts: Sequence[Cut], index: int) -> range:
     """The sentences of the whole message if it is short, else those of a short paragraph, else none."""
-    whole = _WHOLE_MESSAGE
-    if len(cuts) < whole and sum(len(cut.text) for cut in cuts) <= whole:
+    if len(cuts) < _WHOLE_MESSAGE and sum(len(cut.text) for cut in cuts) <= _WHOLE_MESSAGE:
         return range(len(cuts))
     first = last = index
-    while first and "\n\n" not in text[cuts[first - 1].end : cuts[first].start] and index - first < whole:
+    while first and "\n\n" not in text[cuts[first - 1].end : cuts[first].start] and index - first < _WHOLE_MESSAGE:
         first -= 1
-    while last + 1 < len(cuts) and last - index < whole and _goes_on(text, cuts[last], cuts[last + 1]):
+    while last + 1 < len(cuts) and last - index < _WHOLE_MESSAGE and _goes_on(text, cuts[last], cuts[last + 1]):
         last += 1
-    return range(first, last + 1) if cuts[last].end - cuts[first].start <= whole else range(0)
+    return range(first, last + 1) if cuts[last].end - cuts[first].start <= _WHOLE_MESSAGE else range(0)
 
 
 def _goes_on(text: str, cut: Cut, following: Cut) -> bool:

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from compactaudit.text.markdown import Shape
-from compactaudit.text.sentences import Cut
+from compactaudit.text.sentences import Cut, index_at
 
 _LONGEST_TITLE = 80
 _NUMBERED = re.compile(
@@ -26,7 +26,7 @@ def options_around(text: str, cuts: Sequence[Cut], position: int, ends_turn: boo
     starts = [found.start() for found in _NUMBERED.finditer(text)] if is_menu else []
     if len(starts) > 1 and position >= starts[0]:
         return [cuts[index] for start in starts if (index := index_from(cuts, start)) < len(cuts)]
-    return _offered_list(cuts, index_from(cuts, position + 1) - 1) if ends_turn else []
+    return _offered_list(cuts, index_at(cuts, position)) if ends_turn else []
 
 
 def _offered_list(cuts: Sequence[Cut], index: int) -> list[Cut]:

@@ -1,7 +1,8 @@
 """Cuts prose into sentences, in scripts with and without spaces."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from compactaudit.text.markdown import Line, Shape, prose_lines
@@ -54,6 +55,11 @@ def sentences(text: str) -> list[Cut]:
             # What an entry introduces is indented further than the entry.
             lead, lead_indent = cuts[-1].text, line.indent + (line.shape is Shape.ENTRY)
     return cuts
+
+
+def index_at(cuts: Sequence[Cut], position: int) -> int:
+    """The sentence that a position is in, or else the one before it. It is -1 before the first."""
+    return bisect_right(cuts, position, key=lambda cut: cut.start) - 1
 
 
 def _unwrapped(text: str) -> Iterator[Line]:

@@ -1,6 +1,5 @@
 """A text cut into sentences and indexed by term, and how much of a statement's wording it has."""
 
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Mapping, Sequence, Set
 from functools import cached_property, lru_cache
@@ -11,7 +10,7 @@ from typing import NamedTuple
 from compactaudit.statements.matching.meanings import meanings_of
 from compactaudit.text.haystack import Haystack
 from compactaudit.text.markdown import without_withdrawn
-from compactaudit.text.sentences import Cut, sentences
+from compactaudit.text.sentences import Cut, index_at, sentences
 
 _MOST_RUNS = 8
 _COMMONEST = 400
@@ -115,7 +114,7 @@ class Passages:
 
     def number_at(self, position: int) -> int:
         """The sentence that a position is in, or the one before it."""
-        return max(bisect_right(self.cuts, position, key=lambda cut: cut.start) - 1, 0)
+        return max(index_at(self.cuts, position), 0)
 
     def _ranked(self, weights: Mapping[str, float], least: float = 0.0) -> list[int]:
         """The sentences that have at least this weight, the best first."""
