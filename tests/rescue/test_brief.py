@@ -281,3 +281,12 @@ def test_a_lettered_reply_with_more_words_comes_with_its_option(scene, brief):
     scene.chat.assistant("What next?\n\nA) Tackle the parser\nB) Mark it complete\nC) Something else")
     scene.chat.user(f"C) {RULE}")
     assert "C) Something else" in brief()
+
+
+def test_a_file_that_starts_at_its_compaction_gets_no_all_clear(scene, run):
+    scene.chat.assistant("Understood.")
+    n_before = len(scene.chat.records)
+    scene.chat.compact()
+    del scene.chat.records[:n_before]
+    result = run("rescue", scene.chat.save(scene.folder / "continued.jsonl"))
+    assert (result.out, "what it dropped is not known" in result.err) == ("", True)

@@ -65,5 +65,7 @@ def command(
     warn(audit.warnings)
     if brief.text:
         emit(brief.text)
+    elif audit.size is None:
+        say("Nothing to paste: the file holds nothing from before the compaction, so what it dropped is not known.")
     else:
         say("Nothing to paste: no words of yours, and no likely point of the assistant's, were found to be missing.")
