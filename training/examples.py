@@ -44,7 +44,8 @@ def samples_of(labelled: Labelled) -> Iterator[Sample]:
     dialogue, summary = Dialogue(labelled.sides.before), Passages(labelled.sides.summary)
     preserved = {block.line for block in labelled.sides.preserved}
     quotes = [(point, quote.line, runs_of(quote.text)) for point in labelled.points for quote in point.quotes]
-    for described in describe(dialogue, list(range(len(dialogue.messages)))):
+    others = sorted(set(range(len(dialogue.messages))) - set(dialogue.typed))
+    for described in [*describe(dialogue, dialogue.typed), *describe(dialogue, others)]:
         block, runs = dialogue.messages[described.said.message], runs_of(described.said.cut.text)
         made = (
             point
@@ -74,9 +75,10 @@ def fit_models(samples: Sequence[Sample]) -> dict[str, Any]:
     lacking = [
         example._replace(measures=(*example.measures, *each.described.place))
         for each, example in zip(standing, lost, strict=True)
+        if not each.is_typed
     ]
     return {
-        "point": fit([_as_point(each) for each in samples], strength=3),
+        "point": fit([_as_point(each) for each in samples if not each.is_typed], strength=1),
         "lacking": fit(lacking, strength=0.5),
         "lost": fit(lost, strength=3),
         "binds": fit(list(_binding(samples)), strength=6),

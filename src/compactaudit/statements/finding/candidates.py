@@ -36,13 +36,10 @@ def find_candidates(
     """The likeliest lost sentences of these messages, up to a total length."""
     if not n_characters:
         return
-    messages = [number for number in messages if not dialogue.is_only_offered(number)]
+    messages = [number for number in messages if dialogue.messages[number].speaker is Speaker.ASSISTANT]
     point, lacking = models().point, models().lacking
-    chances = [
-        (point.chance(each.place, each.words), each)
-        for each in describe(dialogue, messages)
-        if _says_something(each) and dialogue.messages[each.said.message].speaker is Speaker.ASSISTANT
-    ]
+    described = describe(dialogue, [number for number in messages if not dialogue.is_only_offered(number)])
+    chances = [(point.chance(each.place, each.words), each) for each in described if _says_something(each)]
     chances.sort(key=lambda pair: -pair[0])
     weights = [
         (chance * lacking.chance((*after.overlap(each.terms, weighted(each.terms)), *each.place)), each)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from compactaudit.model import Speaker
 from compactaudit.statements.finding.dialogue import Dialogue, Said
-from compactaudit.statements.matching.meanings import meanings_of
+from compactaudit.statements.matching.meanings import meanings_of, weighted
 from compactaudit.text.markdown import Shape
 from compactaudit.text.sentences import Cut
 
@@ -42,7 +42,7 @@ def describe(dialogue: Dialogue, messages: list[int]) -> Iterator[Described]:
         of_message = _message_place(dialogue, message, len(sentences))
         for index, (cut, own) in enumerate(zip(dialogue.cuts(message), sentences, strict=True)):
             said_again = sum([last_use[term] > message for term in own]) / (len(own) or 1)
-            place = (*of_message, *_sentence_place(cut, index, len(sentences)), said_again, log1p(len(own)) / 2)
+            place = (*of_message, *_sentence_place(cut, index, len(sentences)), said_again, *_style(cut.text, own))
             yield Described(Said(message, cut), own, words_in(cut.text, cut.heading), place)
 
 
@@ -50,7 +50,6 @@ def _message_place(dialogue: Dialogue, message: int, n_sentences: int) -> tuple[
     block = dialogue.messages[message]
     n_turns_left = len(dialogue.typed) - bisect_right(dialogue.typed, message)
     return (
-        block.speaker is Speaker.USER,
         dialogue.ends_turn(message),
         message > 0 and dialogue.messages[message - 1].speaker is Speaker.USER,
         block.call is not None,
@@ -61,6 +60,18 @@ def _message_place(dialogue: Dialogue, message: int, n_sentences: int) -> tuple[
         n_turns_left == 0,
         n_turns_left == 1,
         log1p(min(n_turns_left, 50)) / 2,
+    )
+
+
+def _style(text: str, terms: list[str]) -> tuple[float, ...]:
+    """Reasons are given in ordinary sentences, and reports of work in rare words and code."""
+    weights = weighted(terms)
+    return (
+        log1p(len(terms)) / 2,
+        sum(weights.values()) / (len(weights) or 1),
+        sum(map(len, text.split("`")[1::2])) / len(text),
+        min(len(terms) / (text.count(" ") + 1), 1),
+        "**" in text,
     )
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence, Set
 from functools import cached_property, lru_cache
 from itertools import pairwise
-from math import fsum
+from math import fsum, log1p
 from typing import NamedTuple
 
 from compactaudit.statements.matching.meanings import meanings_of
@@ -26,6 +26,8 @@ class Overlap(NamedTuple):
     whole: float
     pairs: float
     """Of its neighbouring terms, those that are neighbours in the text too."""
+    amount: float
+    """No share, but the log of the weight in the best sentence. Half of a long statement tells more than of a short."""
 
 
 class Passage(NamedTuple):
@@ -82,11 +84,13 @@ class Passages:
         """How much of a statement the text has."""
         best = [self._terms[number] for number in self._ranked(weights)[:3]]
         pairs = set(pairwise(terms))
+        in_best = _share(weights, best[0]) if best else 0.0
         return Overlap(
-            best=_share(weights, best[0]) if best else 0.0,
+            best=in_best,
             best_three=_share(weights, set().union(*best)),
             whole=self.share(weights),
             pairs=len(pairs & self._pairs) / len(pairs) if pairs else 0.0,
+            amount=log1p(in_best * sum(weights.values())),
         )
 
     def closest(self, weights: Mapping[str, float], least: float = 0.0) -> list[Passage]:
