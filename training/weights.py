@@ -7,6 +7,7 @@ import orjson
 
 from compactaudit.statements import scoring
 from compactaudit.statements.finding import earlier, typed
+from compactaudit.statements.matching import compare
 from training.examples import Sample, fit_models, fit_rarity
 
 _UNFITTED = dict.fromkeys(("point", "lacking", "lost", "binds"), (0, (), {})) | {"kinds": {}}
@@ -24,5 +25,5 @@ def train(samples: Sequence[Sample], file: Path) -> None:
 def use(file: Path) -> None:
     """Make the product use these models, in this process."""
     scoring.WEIGHTS = file
-    for cached in (scoring.models, typed.weigh_typed, earlier.sentence_weights):
+    for cached in (scoring.models, typed.weigh_typed, earlier.sentence_weights, compare):
         cached.cache_clear()

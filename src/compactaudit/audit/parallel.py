@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import cycle
 from pathlib import Path
 
-from compactaudit.agents.sessions import open_transcript, size_of
+from compactaudit.agents.sessions import describe, open_transcript, size_of
 from compactaudit.audit.items import Extractor, extract
 from compactaudit.audit.pipeline import audit_file, audit_sides
 from compactaudit.audit.selection import check_inputs, selected_sides
@@ -23,7 +23,7 @@ def audit_in_parallel(path: Path, options: Options, progress: Progress, extracto
     n_shares = max(min(n_cores(), _MOST_PROCESSES, size_of(path) // _BYTES_PER_PROCESS), 1)
     if n_shares == 1:
         return audit_file(path, options, progress, extractor=extractor)
-    audit_share = partial(_audit_share, path, options, extractor, n_shares)
+    audit_share = partial(_audit_share, path, options, extractor, _shares(len(describe(path).compactions), n_shares))
     with Workers(n_shares - 1) as workers:
         others = workers.map(audit_share, range(1, n_shares))
         shares = [audit_share(0, progress), *others]
@@ -33,9 +33,18 @@ def audit_in_parallel(path: Path, options: Options, progress: Progress, extracto
     return [replace(audit, session=whole[-1].session) for audit in whole]
 
 
+def _shares(n_compactions: int, n_shares: int) -> list[int]:
+    """The share that each compaction falls to.
+
+    Neighbours ask about the same names and files, and later ones ask more. So a share is an early run and a late one.
+    """
+    there_and_back = [*range(n_shares), *reversed(range(n_shares))]
+    return [there_and_back[index * 2 * n_shares // n_compactions] for index in range(n_compactions)] or [0]
+
+
 def _audit_share(
-    path: Path, options: Options, extractor: Extractor, n_shares: int, share: int, progress: Progress = no_progress
+    path: Path, options: Options, extractor: Extractor, shares: list[int], share: int, progress: Progress = no_progress
 ) -> list[Audit]:
     transcript = open_transcript(path, progress)
-    all_sides = islice(selected_sides(transcript, options), share, None, n_shares)
+    all_sides = (sides for sides, own in zip(selected_sides(transcript, options), cycle(shares)) if own == share)
     return audit_sides(all_sides, transcript, options, progress, extractor=extractor)

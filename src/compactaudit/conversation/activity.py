@@ -57,6 +57,11 @@ class FileEvent(NamedTuple):
         return self.action not in (Action.READ, Action.GLIMPSE)
 
     @property
+    def replaces_all(self) -> bool:
+        """Whether what the file held before surely no longer counts."""
+        return self.certain and self.action in (Action.READ, Action.WRITE, Action.DELETE, Action.COPY)
+
+    @property
     def creates_file(self) -> bool:
         """Whether it needs no file to have been there."""
         return self.action in (Action.WRITE, Action.APPEND, Action.COPY)

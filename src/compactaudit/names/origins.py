@@ -1,6 +1,7 @@
 """Traces the names that a summary carried back to whoever first said them."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from ahocorasick_rs import AhoCorasick
 
@@ -8,6 +9,11 @@ from compactaudit.conversation.types import Block
 from compactaudit.names.mentions import Mention, Setting
 from compactaudit.text.haystack import Haystack
 from compactaudit.text.masking import clean
+
+
+@lru_cache(maxsize=4096)
+def _masked(text: str) -> Haystack:
+    return Haystack(clean(text))
 
 
 def first_said(spellings: Iterable[str], earlier: Sequence[Block]) -> dict[str, Mention]:
@@ -19,7 +25,7 @@ def first_said(spellings: Iterable[str], earlier: Sequence[Block]) -> dict[str, 
     scanner = AhoCorasick(wanted)
     for block in earlier:
         if seen := set(scanner.find_matches_as_strings(block.text, overlapping=True)) - origins.keys():
-            message = Haystack(clean(block.text))
+            message = _masked(block.text)
             mention = Mention(Setting.PROSE, block.line, block.speaker, message.text)
             origins |= {each: mention for each in seen if next(message.wholes(each, joiners="-"), None) is not None}
     return origins

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from compactaudit.conversation.activity import Action, Activity, FileEvent
 from compactaudit.sources.working_trees import Version
 
-_STARTS_AFRESH = (Action.READ, Action.WRITE, Action.DELETE)
 _CACHED_BYTES = 4 << 20
 
 
@@ -48,7 +47,7 @@ class ContentsReader:
                 version, contents = version.origin, Contents(exists=True)
             else:
                 steps.append(version)
-                version = None if event.certain and event.action in _STARTS_AFRESH else version.previous
+                version = None if event.replaces_all else version.previous
         contents = self._known[version] if version else contents
         for step in reversed(steps):
             if step.origin and follows_unsure_copies:
@@ -62,7 +61,7 @@ class ContentsReader:
         if event.action is Action.DELETE:
             return Contents()
         text, old = self._text_of(event), self._activity.data(event.old)
-        if event.action in (*_STARTS_AFRESH, Action.COPY):
+        if event.action in (Action.READ, Action.WRITE, Action.COPY):
             return Contents((text,), exists=True)
         if not old:
             return Contents((*before.sure, text), before.unsure, exists=True)

@@ -4,7 +4,8 @@ from collections.abc import Callable, Hashable, Iterable
 from itertools import islice
 from typing import Generic, TypeVar
 
-from compactaudit.statements.matching import LEAST_SHARE, Sentence, meanings_of
+from compactaudit.statements.matching import LEAST_SHARE, Sentence
+from compactaudit.statements.matching.meanings import vocabulary_of
 from compactaudit.text.haystack import Haystack
 from compactaudit.text.masking import clean
 
@@ -52,7 +53,7 @@ class Prose(Generic[Key]):
         self._terms[key] = set()
         if text := self._read(key):
             self.texts[key] = text
-            self._terms[key] = set(meanings_of(" ".join(set(text.text.split()))))
+            self._terms[key] = vocabulary_of(text.text)
         for term in self._terms[key]:
             self._having.setdefault(term, set()).add(number)
 

@@ -14,15 +14,17 @@ from compactaudit.sources.copies import is_copy
 from compactaudit.sources.excerpts import find_in
 from compactaudit.sources.git.tracking import Tracking
 from compactaudit.sources.interface import NOT_HELD, Finding
-from compactaudit.sources.prose import MOST_TEXTS, Prose, is_prose
+from compactaudit.sources.prose import Prose, is_prose
 from compactaudit.sources.query import Wanted
 from compactaudit.sources.scan import Scan
 from compactaudit.sources.working_trees import Replayed, Version, replay
 from compactaudit.text.haystack import Haystack
 from compactaudit.text.masking import clean
+from compactaudit.text.words import composed, fold
 
 _STORED_OUTPUT = re.compile(r"/tool-results/|/tasks/\w+\.output$")
 _MOST_FILES_FOR_A_STATEMENT = 4
+_MOST_OPEN = 400
 
 
 class SeenFiles:
@@ -31,7 +33,7 @@ class SeenFiles:
     def __init__(self, activity: Activity, tracking: Tracking, wanted: Sequence[Wanted]) -> None:
         self._activity, self._tracking, self._wanted = activity, tracking, wanted
         self._contents = ContentsReader(activity)
-        self.text = lru_cache(maxsize=MOST_TEXTS)(self._text)
+        self.text = lru_cache(maxsize=_MOST_OPEN)(self._text)
         self.sightings = cache(self._sightings)
         self._prose = Prose[tuple[str, Version]](lambda key: self.text(*key, True))
         self._prose_line = -1
@@ -88,11 +90,19 @@ class SeenFiles:
 
     def _candidates(self, wanted: Wanted, line: int) -> dict[str, int]:
         """The files to open, the likeliest first, each with the last line that points at it."""
-        sighted = {path: max(lines) for path, lines in self.sightings(wanted, line)}
+        last_seen = ((path, max(lines)) for path, lines in self.sightings(wanted, line))
+        sighted = {path: at for path, at in last_seen if self._may_remain(wanted, path, at, line)}
         if not isinstance(wanted, Name):
             written = self._written_prose(line).candidates(wanted)
             return sighted | {path: version.event.line for path, version in written if path not in sighted}
         return {path: at for path, at in sighted.items() if path.endswith(f"/{wanted.core}")} | sighted
+
+    def _may_remain(self, wanted: Wanted, path: str, seen_at: int, line: int) -> bool:
+        """Whether it is in a file's name, or the file has not been replaced since it was seen there."""
+        version = self.version_at(path, line)
+        if version and version.since <= seen_at:
+            return True
+        return isinstance(wanted, Name) and any(anchor in fold(composed(path.encode())) for anchor in wanted.anchors)
 
     def _written_prose(self, line: int) -> Prose[tuple[str, Version]]:
         """The documents and plans that the session had written by a line, as they stood then."""
@@ -118,6 +128,8 @@ class SeenFiles:
 
     def excerpt(self, wanted: Wanted, path: str, version: Version, reach: Reach, is_sure: bool = True) -> str | None:
         """The words that hold it, in a file's path or in the text that it surely had, or else only may have had."""
+        if version.is_certain and not is_sure:
+            return None
         key = (wanted, version, reach, is_sure)
         if key not in self._excerpts:
             text = self._prose.texts.get((path, version)) if is_sure else None

@@ -20,6 +20,15 @@ class Version:
     previous: "Version | None"
     origin: "Version | None" = None
     """What a copy put there. `None` is text that only git knows."""
+    since: int = field(init=False)
+    """None of its text comes from before this line."""
+    is_certain: bool = field(init=False)
+    """Every event that it comes from surely happened."""
+
+    def __post_init__(self) -> None:
+        bases = [each for each in (self.origin, None if self.event.replaces_all else self.previous) if each]
+        self.since = min([base.since for base in bases], default=self.event.line)
+        self.is_certain = self.event.certain and all(base.is_certain for base in bases)
 
 
 @dataclass(eq=False, slots=True)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -54,8 +55,12 @@ class Comparison(NamedTuple):
     """From 0 to 1, how sure a loss is. A free rewording can look like one."""
 
 
+@lru_cache(maxsize=256)
 def compare(sentence: Wording, passages: Passages) -> Comparison:
-    """Whether a summary quotes a statement, rewords it, weakens it or drops it."""
+    """Whether a summary quotes a statement, rewords it, weakens it or drops it.
+
+    The next compaction asks again, to learn what this summary carried.
+    """
     quote = standing_quote(sentence, passages)
     is_quoted = quote and not (sentence.is_bare and len(meanings_of(sentence.text)) < 2)
     close = [] if is_quoted and not sentence.is_pending else passages.closest(sentence.weights, _ON_TOPIC / 2)

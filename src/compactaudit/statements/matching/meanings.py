@@ -37,6 +37,11 @@ def meanings_of(text: str) -> list[str]:
     return [*chain.from_iterable(map(_word_meanings, text.split()))]
 
 
+def vocabulary_of(text: str) -> set[str]:
+    """The distinct terms of a long text."""
+    return set().union(*map(_word_meanings, set(text.split())))
+
+
 def weighted(terms: Iterable[str]) -> dict[str, float]:
     """Each distinct term, with how much it tells from 0 to 1."""
     rarity = models().rarity

@@ -7,7 +7,7 @@ from itertools import pairwise
 from math import fsum, log1p
 from typing import NamedTuple
 
-from compactaudit.statements.matching.meanings import meanings_of
+from compactaudit.statements.matching.meanings import meanings_of, vocabulary_of
 from compactaudit.text.haystack import Haystack
 from compactaudit.text.markdown import without_withdrawn
 from compactaudit.text.sentences import Cut, index_at, sentences
@@ -70,7 +70,7 @@ class Passages:
     @cached_property
     def vocabulary(self) -> set[str]:
         """Every term, those of fenced code included."""
-        return set(meanings_of(" ".join(set(self.haystack.text.split()))))
+        return vocabulary_of(self.haystack.text)
 
     @cached_property
     def _pairs(self) -> set[tuple[str, str]]:

@@ -7,7 +7,7 @@ from compactaudit.statements import cues
 from compactaudit.statements.matching.passages import Passages
 from compactaudit.text.markdown import Shape
 
-_HEADING = re.compile(r"^(#{1,6}) (.*)", re.MULTILINE)
+_HEADING = re.compile(r"\n(#{1,6}) (.*)")
 _FURTHEST_HEADING = 20_000
 
 
@@ -26,7 +26,7 @@ def is_revoked(said: str, passages: Passages, first: int, last: int) -> bool:
 def _headings_above(text: str, position: int) -> Iterator[str]:
     """The heading of each section that a position is in, the innermost first."""
     level = 7
-    for marks, title in reversed(_HEADING.findall(text, max(position - _FURTHEST_HEADING, 0), position)):
+    for marks, title in reversed(_HEADING.findall("\n" + text[max(position - _FURTHEST_HEADING, 0) : position])):
         if len(marks) < level:
             level = len(marks)
             yield title
