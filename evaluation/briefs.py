@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from compactaudit.model import Kind, Speaker
+from compactaudit.model import Basis, Kind, Speaker
 from compactaudit.rescue.restore import brief_of
-from compactaudit.statements.finding import BRIEF_LENGTH
+from compactaudit.statements.finding import BRIEF_LENGTH, find_statements
 from compactaudit.statements.matching import Passages, Sentence, compare
 from evaluation.points import Labelled, Point, runs_of
 from evaluation.scores import Figure, Trial
@@ -31,8 +31,22 @@ def cross_validated(compactions: Sequence[Labelled]) -> Iterator[Trial]:
     with TemporaryDirectory() as folder:
         for projects in filter(None, folds):
             train([each for each in samples if each.project not in projects], Path(folder, "weights.json"))
-            yield from (trial for each in compactions if each.project in projects for trial in point_trials(each))
+            for each in filter(lambda each: each.project in projects, compactions):
+                yield from (*point_trials(each), *typed_trials(each))
     use(WEIGHTS)
+
+
+def typed_trials(labelled: Labelled) -> Iterator[Trial]:
+    """Whether the typed sentences that a report counts are the ones that either labelling picked."""
+    found = find_statements(labelled.sides.before, (), n_characters=0)
+    typed = [each for each in found if each.speaker is Speaker.USER and each.kind not in (Kind.PASTE, Kind.ERROR)]
+    counted = {each.text: each.lines[0] for each in typed if each.basis is Basis.RECORD}
+    quotes = [*labelled.typed, *(quote for point in labelled.points for quote in point.quotes)]
+    picked = runs_of("\n".join(quote.text for quote in quotes), shorter=True)
+    for text, line in counted.items():
+        yield Trial(Figure.COUNTED, 2 * len(runs_of(text) & picked) >= len(runs_of(text)), labelled.blob[:10], line, text)
+    for quote in (quote for quote, kind in labelled.typed.items() if kind is Kind.RULE):
+        yield Trial(Figure.RULES_COUNTED, quote.text in counted, labelled.blob[:10], *quote)
 
 
 def point_trials(labelled: Labelled) -> Iterator[Trial]:

@@ -20,6 +20,8 @@ from compactaudit.text.masking import clean
 from evaluation.repositories import read_blob
 
 POINTS = Path(__file__).with_name("points.tsv")
+_TYPED = Path(__file__).with_name("typed.tsv")
+"""Of all the sentences that the users typed in those compactions, the ones that still bind or inform."""
 
 _WORD = re.compile("[\u2e80-\U0002ffff]|[^\\W\u2e80-\U0002ffff]+")
 
@@ -57,6 +59,7 @@ class Labelled(NamedTuple):
     transcript: Transcript
     sides: BeforeAfter
     points: list[Point]
+    typed: dict[Quote, Kind]
 
 
 def runs_of(text: str, shorter: bool = False) -> set[tuple[str, ...]]:
@@ -69,7 +72,7 @@ def runs_of(text: str, shorter: bool = False) -> set[tuple[str, ...]]:
 def read_labelled(tables: Iterable[Path], clones: Path) -> Iterator[Labelled]:
     """The compactions that these tables of points name. `clones` is a folder of their repositories."""
     rows: dict[tuple[str, str], dict[int, list[dict[str, str]]]] = defaultdict(lambda: defaultdict(list))
-    for table in tables:
+    for table in (*tables, _TYPED):
         try:
             with table.open(encoding="utf-8", newline="") as file:
                 for row in csv.DictReader(file, delimiter="\t"):
@@ -77,6 +80,8 @@ def read_labelled(tables: Iterable[Path], clones: Path) -> Iterator[Labelled]:
         except OSError as error:
             raise CompactAuditError(f"Cannot read {table}: {error.strerror}.") from error
     for (project, blob), compactions in sorted(rows.items()):
+        if not any("status" in row for own in compactions.values() for row in own):
+            continue
         data = read_blob(clones, project, blob)
         lines = data.split(b"\n")
         with TemporaryDirectory() as folder:
@@ -85,16 +90,19 @@ def read_labelled(tables: Iterable[Path], clones: Path) -> Iterator[Labelled]:
             transcript = open_transcript(path)
             for sides in transcript.sides():
                 if own := compactions.get(sides.compaction.number):
-                    points = [_point(row, lines) for row in own if row["spans"]]
-                    yield Labelled(project, blob, transcript, masked(sides), points)
+                    points = [_point(row, lines) for row in own if row["spans"] and "status" in row]
+                    typed = {q: Kind(row["kind"]) for row in own if "status" not in row for q in _quotes(row, lines)}
+                    yield Labelled(project, blob, transcript, masked(sides), points, typed)
 
 
 def _point(row: dict[str, str], lines: list[bytes]) -> Point:
-    quotes = []
+    return Point(Kind(row["kind"]), row["status"] == "stands", row["survival"] == "kept", list(_quotes(row, lines)))
+
+
+def _quotes(row: dict[str, str], lines: list[bytes]) -> Iterator[Quote]:
     for span in row["spans"].split():
         line, start, end = map(int, span.split(":"))
-        quotes.append(Quote(line, clean("\n".join(_strings(orjson.loads(lines[line - 1])))[start:end])))
-    return Point(Kind(row["kind"]), row["status"] == "stands", row["survival"] == "kept", quotes)
+        yield Quote(line, clean("\n".join(_strings(orjson.loads(lines[line - 1])))[start:end]))
 
 
 def _strings(value: object) -> Iterator[str]:

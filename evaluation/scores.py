@@ -19,6 +19,8 @@ class Figure(Enum):
     BASELINE = "Real losses in the last 6,000 characters of prose", None
     BARE = "Overruled points not handed back bare", None
     TYPED = "Typed rules and facts in the brief, when the summary keeps nothing", 0.90
+    COUNTED = "Typed sentences counted in a headline that bind or inform", None
+    RULES_COUNTED = "Typed standing rules counted in a headline", None
     LOST_CAUGHT = "Lost rules and facts called lost", None
     KEPT_CONFIRMED = "Kept rules and facts called kept", None
     POINTS_LOST = "Other real losses called lost", None

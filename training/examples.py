@@ -13,17 +13,17 @@ from compactaudit.statements.finding.typed import binding_measures
 from compactaudit.statements.matching import Passages
 from compactaudit.statements.matching.meanings import weighted
 from evaluation.invented import read_invented
-from evaluation.points import Labelled, Point, runs_of
+from evaluation.points import Labelled, Point, Quote, runs_of
 from training.fitting import Example, common_words, fit
 
 _WRITTEN = [
     entry for name in ("examples.txt", "wordings.txt") for entry in read_invented(Path(__file__).with_name(name))
 ]
-_KINDS = (Kind.RULE, Kind.FACT, Kind.DECISION, Kind.REJECTED, Kind.FINDING, Kind.OPEN)
+_KINDS = (Kind.FACT, Kind.DECISION, Kind.REJECTED, Kind.FINDING, Kind.OPEN)
 _RARE = 1 / 3000
 """A term in fewer than this share of sentences tells as much as any."""
 _OVERRULED_WEIGHT = 3.0
-_WRITTEN_WEIGHTS = {True: 2.0, False: 8.0}
+_WRITTEN_WEIGHTS = {True: 1.5, False: 5.0}
 """Most written examples bind, and most of what people really type does not."""
 
 
@@ -37,6 +37,8 @@ class Sample(NamedTuple):
     summary: Passages
     point: Point | None
     """The point that it makes, if any."""
+    kinds: set[Kind]
+    """What either labelling called it."""
 
 
 def samples_of(labelled: Labelled) -> Iterator[Sample]:
@@ -54,7 +56,9 @@ def samples_of(labelled: Labelled) -> Iterator[Sample]:
         )
         if block.line not in preserved:
             is_typed = block.speaker is Speaker.USER
-            yield Sample(labelled.project, described, is_typed, len(block.text), summary, next(made, None))
+            point = next(made, None)
+            kinds = {point and point.kind, labelled.typed.get(Quote(block.line, described.said.cut.text))} - {None}
+            yield Sample(labelled.project, described, is_typed, len(block.text), summary, point, kinds)
 
 
 def fit_rarity(samples: Sequence[Sample]) -> dict[str, float]:
@@ -81,7 +85,8 @@ def fit_models(samples: Sequence[Sample]) -> dict[str, Any]:
         "point": fit([_as_point(each) for each in samples if not each.is_typed], strength=1),
         "lacking": fit(lacking, strength=0.5),
         "lost": fit(lost, strength=3),
-        "binds": fit(list(_binding(samples)), strength=6),
+        "binds": fit(list(_typed(samples, {Kind.RULE, *_KINDS})), strength=5),
+        "rule": fit(list(_typed(samples, {Kind.RULE})), strength=5),
         "kinds": {kind.value: fit(list(_of_kind(standing, kind)), strength=6) for kind in _KINDS},
     }
 
@@ -92,12 +97,13 @@ def _as_point(sample: Sample) -> Example:
     return Example(sample.project, stands, sample.described.place, sample.described.words, weight)
 
 
-def _binding(samples: Sequence[Sample]) -> Iterator[Example]:
+def _typed(samples: Sequence[Sample], wanted: set[Kind]) -> Iterator[Example]:
     for each in filter(lambda each: each.is_typed, samples):
         text = each.described.said.cut.text
-        yield Example(each.project, bool(each.point), binding_measures(text, each.message_length), words_in(text))
+        yield Example(each.project, bool(each.kinds & wanted), binding_measures(text, each.message_length), words_in(text))
     for text, kind in ((each.text, each.kind) for each in _WRITTEN if each.speaker is Speaker.USER):
-        yield Example(text, bool(kind), binding_measures(text, len(text)), words_in(text), _WRITTEN_WEIGHTS[bool(kind)])
+        measures = binding_measures(text, len(text))
+        yield Example(text, kind in wanted, measures, words_in(text), _WRITTEN_WEIGHTS[bool(kind)])
 
 
 def _of_kind(standing: Sequence[Sample], kind: Kind) -> Iterator[Example]:

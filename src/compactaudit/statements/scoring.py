@@ -43,19 +43,16 @@ class Models(NamedTuple):
     """The same from the overlap alone."""
     binds: Linear
     """Whether words that the user typed may still bind or inform."""
+    rule: Linear
+    """Whether they are a standing rule."""
     kinds: dict[Kind, Linear]
+    """Which of the other kinds a point is."""
 
     @classmethod
     def of(cls, stored: dict[str, Any]) -> "Models":
         """The models in the form that they are stored in."""
-        return cls(
-            rarity=stored["rarity"],
-            point=Linear(*stored["point"]),
-            lacking=Linear(*stored["lacking"]),
-            lost=Linear(*stored["lost"]),
-            binds=Linear(*stored["binds"]),
-            kinds={Kind(kind): Linear(*each) for kind, each in stored["kinds"].items()},
-        )
+        rarity, kinds = stored.pop("rarity"), {Kind(kind): Linear(*each) for kind, each in stored.pop("kinds").items()}
+        return cls(rarity, kinds=kinds, **{name: Linear(*each) for name, each in stored.items()})
 
 
 @cache

@@ -1,5 +1,6 @@
 """The user's words that may still bind or inform. Only small talk and finished one-off requests are left out."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from math import log
@@ -14,16 +15,16 @@ from compactaudit.statements.matching.meanings import meanings_of, weighted
 from compactaudit.statements.scoring import models
 from compactaudit.text.languages import is_foreign
 from compactaudit.text.markdown import Shape
+from compactaudit.text.pastes import LONG_PASTE
 from compactaudit.text.sentences import Cut
 
-_LEAST_CHANCE = 0.07
-_KNOWN_CHANCE = 0.25
+_LEAST_CHANCE = 0.1
+_KNOWN_CHANCE = 0.4
 """Words below this are only candidates: the brief may have them, and no headline does."""
-_LIKELY_RULE = 0.1
+_LIKELY_RULE = 0.2
 _OTHER_KINDS = (Kind.FACT, Kind.DECISION, Kind.REJECTED, Kind.OPEN)
-_FOREIGN_CHANCE = 0.3
-"""The least that a sentence gets in a language whose small talk the model cannot tell."""
-_ANSWER_CHANCE = 0.4
+_TAUGHT_SCRIPTS = re.compile("[\u2e80-\ud7ff]")
+"""Besides English, the models know Chinese, Japanese and Korean."""
 _UNANSWERED_CHANCE = 0.9
 _WEIGHTY_PROPOSAL = 3.0
 
@@ -38,15 +39,15 @@ def binding_measures(text: str, message_length: int) -> tuple[float, ...]:
 @lru_cache(maxsize=1 << 13)
 def weigh_typed(text: str, message_length: int = 0) -> tuple[float, Kind]:
     """The chance that a typed sentence still binds or informs, and its likeliest kind."""
-    words = words_in(text)
-    chance = models().binds.chance(binding_measures(text, message_length), words)
+    words, measures = words_in(text), binding_measures(text, message_length)
+    chance, is_rule = models().binds.chance(measures, words), models().rule.chance(measures, words) >= _LIKELY_RULE
     if is_foreign(text):
-        return max(chance, _FOREIGN_CHANCE), Kind.RULE
-    kinds = {kind: models().kinds[kind].chance(words=words) for kind in (Kind.RULE, *_OTHER_KINDS)}
-    other = max(_OTHER_KINDS, key=kinds.__getitem__)
-    # A rule that is taken for something else is judged less strictly, so a close call goes to the rule.
-    is_rule = chance * kinds[Kind.RULE] >= _LIKELY_RULE and 1.5 * kinds[Kind.RULE] >= kinds[other]
-    return chance, Kind.RULE if is_rule else other
+        chance = max(chance, _LEAST_CHANCE)
+        # Where the model cannot tell, whatever is short enough to have been typed, and is no question, may be a rule.
+        is_rule |= not (_TAUGHT_SCRIPTS.search(text) or text.endswith("?") or message_length >= LONG_PASTE)
+    if is_rule:
+        return max(chance, _KNOWN_CHANCE), Kind.RULE
+    return chance, max(_OTHER_KINDS, key=lambda kind: models().kinds[kind].chance(words=words))
 
 
 def may_bind(text: str) -> bool:
@@ -102,7 +103,7 @@ def _in_message(dialogue: Dialogue, message: int, is_unanswered: bool, is_earlie
 
 
 def _is_request(text: str, chance: float, kind: Kind) -> bool:
-    is_standing = kind in (Kind.RULE, Kind.FACT, Kind.REJECTED) and chance >= _FOREIGN_CHANCE
+    is_standing = kind in (Kind.RULE, Kind.FACT, Kind.REJECTED) and chance >= _KNOWN_CHANCE
     return not is_standing and len(meanings_of(text)) > 1
 
 
@@ -119,13 +120,13 @@ def _is_aside(block: Block, cut: Cut, kind: Kind) -> bool:
 def _weigh_answer(block: Block, cut: Cut, answers: str, is_pick: bool, chance: float) -> tuple[float, Kind] | None:
     """The chance and kind of words that settle something, unless they say enough to be weighed by themselves."""
     is_bare = len(meanings_of(cut.text)) < 3
-    if not is_bare and block.channel is not Channel.CHOICE and (chance >= _ANSWER_CHANCE or not block.question):
+    if not is_bare and block.channel is not Channel.CHOICE and (chance >= _KNOWN_CHANCE or not block.question):
         return None
     is_asked = "?" in answers or "？" in answers
     if block.failed or (is_asked and is_bare and cues.NEGATION.match(cut.text.lower())):
-        return _ANSWER_CHANCE, Kind.REJECTED
+        return _KNOWN_CHANCE, Kind.REJECTED
     if is_pick or block.question:
-        return _ANSWER_CHANCE, Kind.DECISION
+        return _KNOWN_CHANCE, Kind.DECISION
     # A bare "yes" matters as much as the proposal that it settles.
     is_weighty = sum(weighted(meanings_of(answers)).values()) >= _WEIGHTY_PROPOSAL
     return (max(chance, _LEAST_CHANCE), Kind.DECISION) if is_asked and is_weighty else None

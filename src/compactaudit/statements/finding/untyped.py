@@ -21,7 +21,6 @@ _LONGEST_LINE = 700
 _LONGEST_LEAD = 60
 _FIRM = re.compile(r"(?i)\b(?:always|never|must|from now on|without asking)\b|^(?:please )?(?:do not|don['’]t)\b")
 _LONGEST_IMPERATIVE = 9
-_SURE_RULE = 0.25
 _FEWEST_TERMS = 3
 _LEAST_SHARE = 0.6
 
@@ -65,6 +64,5 @@ def _credited_orders(summary: Passages) -> Iterator[str]:
 
 def _is_order(text: str) -> bool:
     """Older releases did not record every remark typed mid-turn, so only what is plainly an order is flagged."""
-    chance, kind = weigh_typed(text)
-    is_plain = bool(_FIRM.search(text)) or (len(text.split()) <= _LONGEST_IMPERATIVE and kind is Kind.RULE)
-    return is_plain and chance >= _SURE_RULE and len(meanings_of(text)) >= _FEWEST_TERMS
+    is_plain = (_FIRM.search(text) or len(text.split()) <= _LONGEST_IMPERATIVE) and not text.endswith(("?", "？"))
+    return bool(is_plain) and weigh_typed(text)[1] is Kind.RULE and len(meanings_of(text)) >= _FEWEST_TERMS
