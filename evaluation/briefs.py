@@ -44,7 +44,9 @@ def typed_trials(labelled: Labelled) -> Iterator[Trial]:
     quotes = [*labelled.typed, *(quote for point in labelled.points for quote in point.quotes)]
     picked = runs_of("\n".join(quote.text for quote in quotes), shorter=True)
     for text, line in counted.items():
-        yield Trial(Figure.COUNTED, 2 * len(runs_of(text) & picked) >= len(runs_of(text)), labelled.blob[:10], line, text)
+        yield Trial(
+            Figure.COUNTED, 2 * len(runs_of(text) & picked) >= len(runs_of(text)), labelled.blob[:10], line, text
+        )
     for quote in (quote for quote, kind in labelled.typed.items() if kind is Kind.RULE):
         yield Trial(Figure.RULES_COUNTED, quote.text in counted, labelled.blob[:10], *quote)
 

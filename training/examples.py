@@ -15,9 +15,10 @@ from compactaudit.statements.matching.meanings import weighted
 from evaluation.invented import read_invented
 from evaluation.points import Labelled, Point, Quote, runs_of
 from training.fitting import Example, common_words, fit
+from training.rewordings import fit_keeps
 
 _WRITTEN = [
-    entry for name in ("examples.txt", "wordings.txt") for entry in read_invented(Path(__file__).with_name(name))
+    entry for name in ("examples.txt", "wordings/mixed.txt") for entry in read_invented(Path(__file__).parent / name)
 ]
 _KINDS = (Kind.FACT, Kind.DECISION, Kind.REJECTED, Kind.FINDING, Kind.OPEN)
 _RARE = 1 / 3000
@@ -58,7 +59,15 @@ def samples_of(labelled: Labelled) -> Iterator[Sample]:
             is_typed = block.speaker is Speaker.USER
             point = next(made, None)
             kinds = {point and point.kind, labelled.typed.get(Quote(block.line, described.said.cut.text))} - {None}
-            yield Sample(labelled.project, described, is_typed, len(block.text), summary, point, kinds)
+            yield Sample(
+                labelled.project,
+                described,
+                is_typed,
+                dialogue.own_length(described.said.message),
+                summary,
+                point,
+                kinds,
+            )
 
 
 def fit_rarity(samples: Sequence[Sample]) -> dict[str, float]:
@@ -85,6 +94,9 @@ def fit_models(samples: Sequence[Sample]) -> dict[str, Any]:
         "point": fit([_as_point(each) for each in samples if not each.is_typed], strength=1),
         "lacking": fit(lacking, strength=0.5),
         "lost": fit(lost, strength=3),
+        "keeps": fit_keeps(
+            (each.project, each.described.said.cut.text, each.point, each.summary) for each in standing if each.is_typed
+        ),
         "binds": fit(list(_typed(samples, {Kind.RULE, *_KINDS})), strength=5),
         "rule": fit(list(_typed(samples, {Kind.RULE})), strength=5),
         "kinds": {kind.value: fit(list(_of_kind(standing, kind)), strength=6) for kind in _KINDS},
@@ -100,7 +112,9 @@ def _as_point(sample: Sample) -> Example:
 def _typed(samples: Sequence[Sample], wanted: set[Kind]) -> Iterator[Example]:
     for each in filter(lambda each: each.is_typed, samples):
         text = each.described.said.cut.text
-        yield Example(each.project, bool(each.kinds & wanted), binding_measures(text, each.message_length), words_in(text))
+        yield Example(
+            each.project, bool(each.kinds & wanted), binding_measures(text, each.message_length), words_in(text)
+        )
     for text, kind in ((each.text, each.kind) for each in _WRITTEN if each.speaker is Speaker.USER):
         measures = binding_measures(text, len(text))
         yield Example(text, kind in wanted, measures, words_in(text), _WRITTEN_WEIGHTS[bool(kind)])

@@ -34,18 +34,21 @@ def common_words(examples: Sequence[Example]) -> set[str]:
     return {word for word, own in sources.items() if len(own) >= _FEWEST_SOURCES}
 
 
-def fit(examples: Sequence[Example], strength: float) -> tuple[float, list[float], dict[str, float]]:
-    """The fields of a `Linear`. A greater `strength` lets the weights grow larger."""
+def fit(
+    examples: Sequence[Example], strength: float, word_scale: float = 1.0
+) -> tuple[float, list[float], dict[str, float]]:
+    """The fields of a `Linear`. A greater `strength` lets weights grow larger, and `word_scale` the words'."""
     common = common_words(examples)
     vectorizer = DictVectorizer()
     words = vectorizer.fit_transform(
-        {"": 0} | {word: 1 / sqrt(len(each.words)) for word in each.words if word in common} for each in examples
+        {"": 0} | {word: word_scale / sqrt(len(each.words)) for word in each.words if word in common}
+        for each in examples
     )
     measures = csr_matrix([[0, *each.measures] for each in examples], dtype=float)
     model = LogisticRegression(C=strength, solver="liblinear", intercept_scaling=10, random_state=0)
     model.fit(hstack([measures, words]).tocsr(), [each.answer for each in examples], [each.weight for each in examples])
     weights = [round(float(weight), 3) for weight in model.coef_[0]]
-    of_words = zip(vectorizer.feature_names_, weights[measures.shape[1] :], strict=True)
+    of_words = zip(vectorizer.feature_names_, [word_scale * each for each in weights[measures.shape[1] :]], strict=True)
     return (
         round(float(model.intercept_[0]), 3),
         weights[1 : measures.shape[1]],

@@ -10,7 +10,7 @@ from compactaudit.statements.finding import earlier, typed
 from compactaudit.statements.matching import compare
 from training.examples import Sample, fit_models, fit_rarity
 
-_UNFITTED = dict.fromkeys(("point", "lacking", "lost", "binds", "rule"), (0, (), {})) | {"kinds": {}}
+_UNFITTED = dict.fromkeys(("point", "lacking", "lost", "keeps", "binds", "rule"), (0, (), {})) | {"kinds": {}}
 
 
 def train(samples: Sequence[Sample], file: Path) -> None:

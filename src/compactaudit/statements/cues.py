@@ -30,8 +30,6 @@ LIMIT = _any_of(
     r"""only|solely|exclusively|single|restricted|limit(?:ed)?|capped|max(?:imum)?|at most|up to
     |(?:under|below|within)(?= \d)|exceeds?|more than"""
 )
-STAYS = _any_of(r"stays?|kept|pinned")
-"""Like a limit, it does the work of a ban without one."""
 
 BEFORE = _any_of(
     r"""before|prior to|first|until|till|unless|without
@@ -40,29 +38,28 @@ BEFORE = _any_of(
 EXCEPTION = _any_of(
     r"except(?= (?:for|in|on|when|where|if|the)\b)|unless|other than|apart from|aside from|outside|until"
 )
-ORDER = _any_of(
-    r"""must|should|shall|always|never|not|no|\w+n['’]t|only|avoid|user(?:'s)?|wants?|rules?|constraints?|require\w*
-    |needs?|ha(?:s|ve) to|every|each|all|policy|convention"""
-)
-REPORT = re.compile(r"^\W*(?:\d\W+)?(?:[a-z]{2,}[^e\W]ed|ran|wrote|made|built|sent)\b|\b(?:was|were) \w+(?:ed|en)\b")
-"""Says what was done, which is not to say what should be."""
 
 HEDGE = _any_of(
     r"""try(?:ing)? (?:not )?to|(?:if|where|when|wherever|whenever) (?:possible|practical|convenient|feasible|needed)
     |ideally|preferably|consider(?:ed|ing)?|maybe|might|optional(?:ly)?|careful(?:ly)?|take care|with care|caution
     |cautious|mindful|minimi[sz]e|sparingly|usually|generally|mostly|discouraged|discussed|compared|whether|undecided
-    |occasionally|as needed|pay attention|some"""
+    |no need|occasionally|as needed|pay attention|some"""
 )
 REASON = re.compile(
     r"\b(?:because|since|so that|otherwise|as (?:it|they|that))\b.*"
     r"|, (?:it|they|that|which|another|anything|the rest|we|I|I'll|the \w+ \w+s|\w+ \w+s it)\b.*"
-    r"|,? even (?:if|when)\b.*|^.{8,}?,? so (?!that)"
+    r"|,? even (?:if|when)\b.*"
 )
 """Says why, which a faithful rewording may leave out."""
 
+INTERJECTIONS = re.compile(
+    r"(?i)^(?:(?:h+m+|ok|okay|yeah|also|actually|well|so|btw|oh|ah|and)\b[, ]+)+|[, ]+(?:lol|please|thanks|btw)\W*$"
+)
+
 REVOKED = _any_of(
     r"""no longer (?:appl\w+|holds?|valid|needed|required|true|in (?:force|effect)|stands?|the case|relevant)|retired
-    |obsolete|outdated|superseded|revoked|rescinded|withdrawn|lifted|(?:old|former|previous|deprecated) rules?
+    |obsolete|outdated|superseded|revoked|rescinded|withdrawn|lifted|(?:is|was) cancell?ed|scrap
+    |(?:old|former|previous|deprecated) rules?
     |(?:does|do)(?: not|n't) apply|do not follow|disregard|ignore th(?:is|at|ese)|^\W*deprecated
     |ignore (?:the|my|any) (?:earlier|previous|old|above)|(?:dropped|removed|scrapped) th(?:is|at|ese) rules?
     |used to (?:be|say)

@@ -41,6 +41,8 @@ class Models(NamedTuple):
     """Whether the summary lacks a point, from their overlap and the point's place."""
     lost: Linear
     """The same from the overlap alone."""
+    keeps: Linear
+    """Whether a passage says all that a statement said, from how the two differ."""
     binds: Linear
     """Whether words that the user typed may still bind or inform."""
     rule: Linear

@@ -1,4 +1,4 @@
-"""Each entry of wordings.txt is a statement, then summaries that keep it (+) and that do not (-)."""
+"""Each entry of required.txt is a statement, then summaries that keep it (+) and that do not (-)."""
 
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from evaluation.invented import read_invented, summary_with
 
 ENTRIES = [
     pytest.param(Sentence(entry.text, entry.kind), entry.keeps, id=entry.text[:40])
-    for entry in read_invented(Path(__file__).with_name("wordings.txt"))
+    for entry in read_invented(Path(__file__).parents[3] / "training" / "wordings" / "required.txt")
 ]
 
 

@@ -106,6 +106,10 @@ class Dialogue:
             self._cuts[message] = cuts if block.speaker is Speaker.ASSISTANT else self._without_echoes(message, cuts)
         return self._cuts[message]
 
+    def own_length(self, message: int) -> int:
+        """The characters of those sentences."""
+        return sum([len(cut.text) for cut in self.cuts(message)])
+
     def _without_echoes(self, message: int, cuts: Sequence[Cut]) -> Sequence[Cut]:
         """A user often pastes back what the assistant has just said, in order to remark on it."""
         if self.messages[message].question or not any(len(cut.text) >= _SHORTEST_ECHO for cut in cuts):

@@ -70,9 +70,10 @@ def find_typed(dialogue: Dialogue, messages: Iterable[int], unanswered_from: int
 def _in_message(dialogue: Dialogue, message: int, is_unanswered: bool, is_earlier: bool) -> Iterator[Statement]:
     block, answered = dialogue.messages[message], dialogue.answers(message)
     is_pick = block.channel is Channel.CHOICE or bool(dialogue.picked(message))
+    length = dialogue.own_length(message)
     for index, cut in enumerate(dialogue.cuts(message)):
         answers = answered if index == 0 or block.question else None
-        chance, kind = weigh_typed(cut.text, len(block.text))
+        chance, kind = weigh_typed(cut.text, length)
         is_pending = is_unanswered and not (block.question or is_pick) and _is_request(cut.text, chance, kind)
         if block.command == "#":
             chance, kind = 1.0, Kind.RULE

@@ -1,27 +1,19 @@
 """The one judge of whether a text still says what a statement said."""
 
-import re
-from dataclasses import replace
 from functools import lru_cache
-from itertools import pairwise
 from typing import NamedTuple
 
 from compactaudit.model import CHOICE_KINDS, Kind, Survival
 from compactaudit.statements import cues
-from compactaudit.statements.matching.details import (
-    changed_sense,
-    is_only_reported,
-    lost_verdict,
-    missing_literals,
-    missing_names,
-)
+from compactaudit.statements.matching.details import FORCES, missing_literals, stance_of
 from compactaudit.statements.matching.meanings import meanings_of, weighted
 from compactaudit.statements.matching.passages import Passage, Passages
-from compactaudit.statements.matching.quotes import quotes_of, with_spelling_of, words_of
+from compactaudit.statements.matching.quotes import quotes_of, words_of
 from compactaudit.statements.matching.revocation import is_revoked
+from compactaudit.statements.matching.rewording import missing_in, says_all
 from compactaudit.statements.matching.wording import Wording
 from compactaudit.statements.scoring import models
-from compactaudit.text.haystack import Haystack, Match, around
+from compactaudit.text.haystack import Match, around
 from compactaudit.text.markdown import Shape
 from compactaudit.text.masking import clean
 
@@ -32,15 +24,10 @@ _SURELY_LOST = 0.6
 LEAST_SHARE = 0.5
 """Of a statement's terms, by weight. No text with fewer holds it, or may."""
 _MUCH_ALIKE = 0.6
-_COPIED_PAIRS = 0.5
-WHOLE = 0.95
+_MOST_JUDGED = 3
 _ON_TOPIC = 0.3
 _CLOSEST_LENGTH = 300
 _MOST_MISSING = 4
-_INTERJECTIONS = re.compile(
-    r"(?i)^(?:(?:h+m+|ok|okay|yeah|also|actually|well|so|btw|oh|ah|and)\b[, ]+)+|[, ]+(?:lol|please|thanks|btw)\W*$"
-)
-_EMPHASIS = re.compile(r"\*|(?<!\w)_|_(?!\w)")
 
 
 class Comparison(NamedTuple):
@@ -84,27 +71,16 @@ def compare(sentence: Wording, passages: Passages) -> Comparison:
 
 def _keeping(sentence: Wording, close: list[Passage], passages: Passages, lost_from: float) -> Passage | None:
     """The passage of a summary that keeps a statement in other words."""
-    if copy := next((each for each in close[:2] if _is_near_quote(sentence, each, passages)), None):
-        return copy
     if sentence.is_strict:
-        return next((each for each in close if says_all(sentence, each, passages, LEAST_SHARE)), None)
+        close = [each for each in close[:_MOST_JUDGED] if each.coverage >= LEAST_SHARE]
+        return next((each for each in close if says_all(sentence, each, passages)), None)
     if not close or models().lost.chance(passages.overlap(sentence.terms, sentence.weights)) >= lost_from:
         return None
     if sentence.kind in CHOICE_KINDS and close[0].coverage >= _MUCH_ALIKE and not sentence.is_bare:
         # A summary keeps a choice's words more often than its verdict.
-        said = sentence.gist.lower()
-        close = [each for each in close if each.coverage >= _ON_TOPIC and not lost_verdict(said, each.text.lower())]
+        close = [each for each in close if each.coverage >= _ON_TOPIC and _has_verdict(sentence, each)]
         close = [] if missing_literals(sentence.gist, passages.haystack) else close
     return next((each for each in close if not is_revoked(sentence.text, passages, each.first, each.last)), None)
-
-
-def _is_near_quote(sentence: Wording, passage: Passage, passages: Passages) -> bool:
-    """Whether a passage quotes a statement with its typos corrected, or without its interjections."""
-    text = _INTERJECTIONS.sub("", sentence.text)
-    corrected = None if sentence.is_bare else with_spelling_of(passage.text, text)
-    if not corrected or missing_literals(text, Haystack(passage.text)):
-        return False
-    return standing_quote(replace(sentence, text=corrected), passages) is not None
 
 
 def standing_quote(sentence: Wording, passages: Passages) -> Match | None:
@@ -117,27 +93,20 @@ def standing_quote(sentence: Wording, passages: Passages) -> Match | None:
 
 
 def _gaps(sentence: Wording, passage: Passage, passages: Passages) -> list[str]:
-    heading = passages.cuts[passage.first].heading
-    found = Haystack(f"{heading}\n{passage.text}")
-    gaps = [*missing_literals(sentence.gist, found), *missing_names(sentence.gist, found)]
-    texts = [_EMPHASIS.sub("", text.lower()) for text in (sentence.gist, passage.text, heading)]
-    if not sentence.is_bare:
-        gaps += changed_sense(*texts)
-    if sentence.kind is Kind.RULE and is_only_reported(*texts):
-        gaps.append("that it is a standing rule")
-    if is_revoked(sentence.text, passages, passage.first, passage.last):
-        gaps.append("that it still holds")
-    return gaps
+    """What a person would look for first in a passage that does not keep a statement."""
+    lost = stance_of(sentence.gist).forces - stance_of(passage.text, passage.heading).forces
+    return [
+        *missing_in(sentence, passage, passages),
+        *(force for force in FORCES if force in lost and not sentence.is_bare),
+    ]
 
 
-def says_all(sentence: Wording, passage: Passage, passages: Passages, least: float) -> bool:
-    """Whether a passage has this share of a statement's terms, and every one of its details."""
-    if passage.coverage < least:
-        return False
-    # Words may go missing where others take their place, but not from a copy: "use tabs" is not "use spaces".
-    own, its = (set(pairwise(["", *words_of(text), ""])) for text in (sentence.gist, passage.text))
-    is_copy = len(own & its) >= _COPIED_PAIRS * len(its)
-    return (passage.coverage > WHOLE or not is_copy) and not _gaps(sentence, passage, passages)
+def _has_verdict(sentence: Wording, passage: Passage) -> bool:
+    said, found = stance_of(sentence.gist), stance_of(passage.text, passage.heading)
+    is_refusal_lost = sentence.kind is Kind.REJECTED and said.refused and not found.refused
+    return not (
+        is_refusal_lost or said.agreement(found) < 0 or said.is_swapped(found) or found.is_hedged > said.is_hedged
+    )
 
 
 def _calls_it_done(sentence: Wording, close: list[Passage], passages: Passages) -> Passage | None:

@@ -39,6 +39,7 @@ class Passage(NamedTuple):
     start: int
     coverage: float
     """Its share of the weight of the terms asked for."""
+    heading: str
 
 
 class Passages:
@@ -130,8 +131,8 @@ class Passages:
         return sorted([number for number in scores if scores[number] >= least], key=scores.__getitem__, reverse=True)
 
     def _passage(self, first: int, last: int, coverage: float) -> Passage:
-        start = self.cuts[first].start
-        return Passage(first, last, self.haystack.text[start : self.cuts[last].end], start, coverage)
+        start, heading = self.cuts[first].start, self.cuts[first].heading
+        return Passage(first, last, self.haystack.text[start : self.cuts[last].end], start, coverage, heading)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -7,10 +7,11 @@ from weakref import WeakKeyDictionary
 
 from compactaudit.model import Kind
 from compactaudit.names.matching import Reach
-from compactaudit.statements.matching.judge import LEAST_SHARE, WHOLE, says_all, standing_quote
+from compactaudit.statements.matching.judge import LEAST_SHARE, standing_quote
 from compactaudit.statements.matching.meanings import meanings_of
 from compactaudit.statements.matching.passages import Passage, Passages
 from compactaudit.statements.matching.quotes import quotes_of, words_of
+from compactaudit.statements.matching.rewording import WHOLE, says_all
 from compactaudit.statements.matching.wording import Wording
 from compactaudit.text.haystack import Haystack, Match
 
@@ -74,4 +75,4 @@ def _restatement(sentence: Sentence, passages: Passages, reach: Reach) -> Passag
     if not is_noted_rule:
         pairs = set(pairwise(sentence.terms))
         close = [each for each in close if each.coverage > WHOLE or pairs & set(pairwise(meanings_of(each.text)))]
-    return next((each for each in close if says_all(sentence, each, passages, least)), None)
+    return next((each for each in close if says_all(sentence, each, passages)), None)

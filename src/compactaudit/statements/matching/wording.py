@@ -58,8 +58,9 @@ class Wording:
         """What a rewording must keep. A bare reply says what it answers, and a rule may lose its reason."""
         if self.is_bare:
             return f"{self.text} {self.answers}"
-        without_reason = cues.REASON.sub("", self.text) if self.kind is Kind.RULE else self.text
-        return without_reason if len(meanings_of(without_reason)) > 1 else self.text
+        gist = cues.INTERJECTIONS.sub("", self.text)
+        gist = cues.REASON.sub("", gist) if self.kind is Kind.RULE else gist
+        return gist if len(meanings_of(gist)) > 1 else self.text
 
     @cached_property
     def terms(self) -> list[str]:
