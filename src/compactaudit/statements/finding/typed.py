@@ -40,14 +40,17 @@ def binding_measures(text: str, message_length: int) -> tuple[float, ...]:
 def weigh_typed(text: str, message_length: int = 0) -> tuple[float, Kind]:
     """The chance that a typed sentence still binds or informs, and its likeliest kind."""
     words, measures = words_in(text), binding_measures(text, message_length)
-    chance, is_rule = models().binds.chance(measures, words), models().rule.chance(measures, words) >= _LIKELY_RULE
+    chance, as_rule = models().binds.chance(measures, words), models().rule.chance(measures, words)
+    is_question = text.endswith(("?", "？"))
     if is_foreign(text):
-        chance = max(chance, _LEAST_CHANCE)
         # Where the model cannot tell, whatever is short enough to have been typed, and is no question, may be a rule.
-        is_rule |= not (_TAUGHT_SCRIPTS.search(text) or text.endswith("?") or message_length >= LONG_PASTE)
-    if is_rule:
-        return max(chance, _KNOWN_CHANCE), Kind.RULE
-    return chance, max(_OTHER_KINDS, key=lambda kind: models().kinds[kind].chance(words=words))
+        if not (_TAUGHT_SCRIPTS.search(text) or is_question or message_length >= LONG_PASTE):
+            return max(chance, _KNOWN_CHANCE), Kind.RULE
+        chance = max(chance, _LEAST_CHANCE)
+    as_other, other = max((chance * models().kinds[kind].chance(words=words), kind) for kind in _OTHER_KINDS)
+    if as_rule < _LIKELY_RULE * (1 + is_question):
+        return chance, other
+    return max(chance, _KNOWN_CHANCE), Kind.RULE if as_rule >= as_other else other
 
 
 def may_bind(text: str) -> bool:

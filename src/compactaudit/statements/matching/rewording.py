@@ -28,18 +28,14 @@ _A_COPY = 0.5
 _TYPO = 70
 
 
-def says_all(sentence: Wording, passage: Passage, passages: Passages) -> bool:
+def says_all(sentence: Wording, passage: Passage, passages: Passages, least_chance: float = _SURE_ENOUGH) -> bool:
     """No wording makes up for what is surely missing. A model judges all but a mere copy."""
     if missing_in(sentence, passage, passages):
         return False
-    is_alike = stance_of(sentence.gist) == stance_of(passage.text, passage.heading)
-    if (
-        is_alike
-        and sentence.terms == meanings_of(passage.text)
-        and set(_tokens(passage.text)) <= set(_tokens(sentence.text))
-    ):
+    is_copy = sentence.terms == meanings_of(passage.text) and set(_tokens(passage.text)) <= set(_tokens(sentence.text))
+    if is_copy and stance_of(sentence.gist) == stance_of(passage.text, passage.heading):
         return True
-    return models().keeps.chance(*differences(sentence, passage, passages)) >= _SURE_ENOUGH
+    return models().keeps.chance(*differences(sentence, passage, passages)) >= least_chance
 
 
 def missing_in(sentence: Wording, passage: Passage, passages: Passages) -> list[str]:

@@ -25,6 +25,7 @@ _CODE = re.compile(
 )
 _PREPARED: WeakKeyDictionary[Haystack, Passages] = WeakKeyDictionary()
 _LEAST_IN_A_FILE = 0.7
+_IN_DOUBT = 0.1
 
 
 class Sentence(Wording):
@@ -44,9 +45,12 @@ class Sentence(Wording):
 
     def may_be_in(self, haystack: Haystack) -> bool:
         """Whether a document has so many of a statement's words together that it may say the same in its own."""
-        if self.is_strict or self.is_exact or sum(self.weights.values()) < _LEAST_TOLD[Reach.NEAR]:
+        if self.is_exact or sum(self.weights.values()) < _LEAST_TOLD[Reach.NEAR]:
             return False
-        return _prose_of(haystack).nearby(self.weights, LEAST_SHARE) >= LEAST_SHARE
+        prose = _prose_of(haystack)
+        if self.is_strict:
+            return any(says_all(self, each, prose, _IN_DOUBT) for each in prose.closest(self.weights, LEAST_SHARE))
+        return prose.nearby(self.weights, LEAST_SHARE) >= LEAST_SHARE
 
 
 @lru_cache(maxsize=16)
