@@ -21,7 +21,7 @@ _OPENING_WORDS = 4
 def cross_validated(compactions: Sequence[Labelled]) -> Iterator[Trial]:
     """The trials of every compaction, each under models that were fitted without its project."""
     from compactaudit.statements.scoring import WEIGHTS
-    from training.examples import samples_of
+    from training.samples import samples_of
     from training.weights import train, use
 
     folds: list[Counter[str]] = [Counter() for _ in range(_FOLDS)]

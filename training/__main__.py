@@ -6,7 +6,7 @@ from pathlib import Path
 from compactaudit.errors import CompactAuditError
 from compactaudit.statements.scoring import WEIGHTS
 from evaluation.points import POINTS, read_labelled
-from training.examples import samples_of
+from training.samples import samples_of
 from training.weights import train
 
 

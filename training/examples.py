@@ -4,18 +4,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import log
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from compactaudit.model import Kind, Speaker
-from compactaudit.statements.finding.dialogue import Dialogue
-from compactaudit.statements.finding.features import Described, describe, words_in
+from compactaudit.statements.finding.features import words_in
 from compactaudit.statements.finding.typed import binding_measures
-from compactaudit.statements.matching import Passages
 from compactaudit.statements.matching.meanings import weighted
 from evaluation.invented import read_invented
-from evaluation.points import Labelled, Point, Quote, runs_of
 from training.fitting import Example, common_words, fit
-from training.rewordings import fit_keeps
+from training.rewordings import fit_rewordings
+from training.samples import Sample
 
 _WRITTEN = [
     entry for name in ("examples.txt", "wordings/mixed.txt") for entry in read_invented(Path(__file__).parent / name)
@@ -26,48 +24,6 @@ _RARE = 1 / 3000
 _OVERRULED_WEIGHT = 3.0
 _WRITTEN_WEIGHTS = {True: 1.5, False: 5.0}
 """Most written examples bind, and most of what people really type does not."""
-
-
-class Sample(NamedTuple):
-    """One sentence of a labelled compaction."""
-
-    project: str
-    described: Described
-    is_typed: bool
-    message_length: int
-    summary: Passages
-    point: Point | None
-    """The point that it makes, if any."""
-    kinds: set[Kind]
-    """What either labelling called it."""
-
-
-def samples_of(labelled: Labelled) -> Iterator[Sample]:
-    """Every sentence that the user or the assistant said."""
-    dialogue, summary = Dialogue(labelled.sides.before), Passages(labelled.sides.summary)
-    preserved = {block.line for block in labelled.sides.preserved}
-    quotes = [(point, quote.line, runs_of(quote.text)) for point in labelled.points for quote in point.quotes]
-    others = sorted(set(range(len(dialogue.messages))) - set(dialogue.typed))
-    for described in [*describe(dialogue, dialogue.typed), *describe(dialogue, others)]:
-        block, runs = dialogue.messages[described.said.message], runs_of(described.said.cut.text)
-        made = (
-            point
-            for point, line, quoted in quotes
-            if (line == block.line or len(runs) > 4) and 2 * len(runs & quoted) >= min(len(runs), len(quoted)) > 0
-        )
-        if block.line not in preserved:
-            is_typed = block.speaker is Speaker.USER
-            point = next(made, None)
-            kinds = {point and point.kind, labelled.typed.get(Quote(block.line, described.said.cut.text))} - {None}
-            yield Sample(
-                labelled.project,
-                described,
-                is_typed,
-                dialogue.own_length(described.said.message),
-                summary,
-                point,
-                kinds,
-            )
 
 
 def fit_rarity(samples: Sequence[Sample]) -> dict[str, float]:
@@ -94,9 +50,7 @@ def fit_models(samples: Sequence[Sample]) -> dict[str, Any]:
         "point": fit([_as_point(each) for each in samples if not each.is_typed], strength=1),
         "lacking": fit(lacking, strength=0.5),
         "lost": fit(lost, strength=3),
-        "keeps": fit_keeps(
-            (each.project, each.described.said.cut.text, each.point, each.summary) for each in standing if each.is_typed
-        ),
+        **fit_rewordings([each for each in samples if each.is_typed]),
         "binds": fit(list(_typed(samples, {Kind.RULE, *_KINDS})), strength=5),
         "rule": fit(list(_typed(samples, {Kind.RULE})), strength=5),
         "kinds": {kind.value: fit(list(_of_kind(standing, kind)), strength=6) for kind in _KINDS},

@@ -1,14 +1,16 @@
-"""Fits the model of whether a passage keeps a statement, to written pairs and to real summaries."""
+"""Fits the models of whether a passage keeps a statement, to written pairs and to real summaries."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
-from compactaudit.statements.matching import Passages, Sentence
+from compactaudit.model import Kind
+from compactaudit.statements.matching import LEAST_SHARE, Passages, Sentence
 from compactaudit.statements.matching.judge import standing_quote
 from compactaudit.statements.matching.rewording import differences
 from evaluation.invented import read_invented, summary_with
-from evaluation.points import Point
 from training.fitting import Example, fit
+from training.samples import Sample
 
 _WORDINGS = sorted(Path(__file__).with_name("wordings").glob("*.txt"))
 
@@ -19,21 +21,30 @@ _REAL_LOSS_WEIGHT = 8.0
 _WORD_SCALE = 5.0
 
 
-def fit_keeps(typed: Iterable[tuple[str, str, Point, Passages]]) -> tuple[float, list[float], dict[str, float]]:
-    """`typed` has each typed sentence that makes a point, between its project and that point, and then the summary."""
-    examples = [
-        example
-        for project, text, point, summary in typed
-        for example in _example(
-            project, Sentence(text, point.kind), summary, point.kept, 1 if point.kept else _REAL_LOSS_WEIGHT
-        )
-    ]
+def fit_rewordings(typed: Sequence[Sample]) -> dict[str, tuple[float, list[float], dict[str, float]]]:
+    """The model for a summary, and the one for a file, from these typed sentences and the written pairs."""
+    examples: list[Example] = []
+    for each in (each for each in typed if each.point and each.point.stands):
+        sentence, kept = Sentence(each.described.said.cut.text, each.point.kind), each.point.kept
+        examples += _example(each.project, sentence, each.summary, kept, 1 if kept else _REAL_LOSS_WEIGHT)
     for file in _WORDINGS:
         for entry in read_invented(file):
             for wording, keeps in entry.keeps.items():
                 sentence, summary = Sentence(entry.text, entry.kind), Passages(summary_with(wording))
                 examples += _example(entry.text, sentence, summary, keeps, _WEIGHTS.get(file.stem, 0.6))
-    return fit(examples, strength=0.5, word_scale=_WORD_SCALE)
+    of_model = {"keeps": examples, "holds": [*examples, *_coincidences(typed)]}
+    return {name: fit(own, strength=0.5, word_scale=_WORD_SCALE) for name, own in of_model.items()}
+
+
+def _coincidences(typed: Sequence[Sample]) -> Iterator[Example]:
+    """What a sentence shares with the summaries of other projects, it shares by chance."""
+    summaries = {each.summary: each.project for each in typed}
+    for each in typed[::2]:
+        sentence = Sentence(each.described.said.cut.text, Kind.RULE)
+        others = (summary for summary, project in summaries.items() if project != each.project)
+        alike = (summary for summary in others if summary.closest(sentence.weights, LEAST_SHARE))
+        for summary in islice(alike, 2) if len(sentence.weights) > 2 else ():
+            yield from _example(each.project, sentence, summary, False, 1.0)
 
 
 def _example(source: str, sentence: Sentence, summary: Passages, keeps: bool, weight: float) -> Iterator[Example]:

@@ -8,9 +8,10 @@ import orjson
 from compactaudit.statements import scoring
 from compactaudit.statements.finding import earlier, typed
 from compactaudit.statements.matching import compare
-from training.examples import Sample, fit_models, fit_rarity
+from training.examples import fit_models, fit_rarity
+from training.samples import Sample
 
-_UNFITTED = dict.fromkeys(("point", "lacking", "lost", "keeps", "binds", "rule"), (0, (), {})) | {"kinds": {}}
+_UNFITTED = dict.fromkeys(("point", "lacking", "lost", "keeps", "holds", "binds", "rule"), (0, (), {})) | {"kinds": {}}
 
 
 def train(samples: Sequence[Sample], file: Path) -> None:

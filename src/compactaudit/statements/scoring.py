@@ -42,7 +42,9 @@ class Models(NamedTuple):
     lost: Linear
     """The same from the overlap alone."""
     keeps: Linear
-    """Whether a passage says all that a statement said, from how the two differ."""
+    """Whether a passage of a summary says all that a statement said, from how the two differ."""
+    holds: Linear
+    """The same for a file, which may have a statement's words by chance."""
     binds: Linear
     """Whether words that the user typed may still bind or inform."""
     rule: Linear

@@ -73,7 +73,7 @@ def _keeping(sentence: Wording, close: list[Passage], passages: Passages, lost_f
     """The passage of a summary that keeps a statement in other words."""
     if sentence.is_strict:
         close = [each for each in close[:_MOST_JUDGED] if each.coverage >= LEAST_SHARE]
-        return next((each for each in close if says_all(sentence, each, passages)), None)
+        return next((each for each in close if says_all(sentence, each, passages, models().keeps)), None)
     if not close or models().lost.chance(passages.overlap(sentence.terms, sentence.weights)) >= lost_from:
         return None
     if sentence.kind in CHOICE_KINDS and close[0].coverage >= _MUCH_ALIKE and not sentence.is_bare:

@@ -13,7 +13,7 @@ from compactaudit.statements.matching.meanings import meanings_of, weighted
 from compactaudit.statements.matching.passages import Passage, Passages
 from compactaudit.statements.matching.revocation import is_revoked
 from compactaudit.statements.matching.wording import Wording
-from compactaudit.statements.scoring import models
+from compactaudit.statements.scoring import Linear
 from compactaudit.text.haystack import Haystack
 from compactaudit.text.terms import stem
 from compactaudit.text.words import is_everyday
@@ -28,14 +28,16 @@ _A_COPY = 0.5
 _TYPO = 70
 
 
-def says_all(sentence: Wording, passage: Passage, passages: Passages, least_chance: float = _SURE_ENOUGH) -> bool:
+def says_all(
+    sentence: Wording, passage: Passage, passages: Passages, model: Linear, least: float = _SURE_ENOUGH
+) -> bool:
     """No wording makes up for what is surely missing. A model judges all but a mere copy."""
     if missing_in(sentence, passage, passages):
         return False
     is_copy = sentence.terms == meanings_of(passage.text) and set(_tokens(passage.text)) <= set(_tokens(sentence.text))
     if is_copy and stance_of(sentence.gist) == stance_of(passage.text, passage.heading):
         return True
-    return models().keeps.chance(*differences(sentence, passage, passages)) >= least_chance
+    return model.chance(*differences(sentence, passage, passages)) >= least
 
 
 def missing_in(sentence: Wording, passage: Passage, passages: Passages) -> list[str]:
