@@ -21,6 +21,7 @@ _LONGEST_NOD = 20
 _FEWEST_TERMS = 3
 _ASKS = re.compile(r"(?i)[?？]$|^(?:explain|why|what|how)\b")
 _UNDOES_THAT = re.compile(r"(?i)(?:\w+\W+){0,2}(?:undo|revert|scratch|cancel|forget) (?:that|this|it|those)\b")
+_THINKS_AGAIN = re.compile(r"(?i)\W*(?:but|no|nope|wait|actually|h+m+|sorry|oops|my bad|you['’]?re right|on second)\b")
 _POINTS_BACK = re.compile(
     r"(?i)\W*(?:(?:its|this|that|these|those|same|but|so|both|which|instead)|(?:[\w']+\W+){0,3}(?:it|they|them))\b"
 )
@@ -66,6 +67,8 @@ class Excerpts:
         for later in (dialogue.calling_off(excerpt.message, words), dialogue.last_word(excerpt.message, words)):
             found.update(self._standing_alone(_of(later)) if later else ())
         if block.speaker is Speaker.ASSISTANT:
+            if correction := dialogue.correction(excerpt.message, words):
+                found.update(self._standing_alone(_of(correction)))
             ends_turn = dialogue.ends_turn(excerpt.message)
             options = options_around(block.text, dialogue.cuts(excerpt.message), excerpt.start, ends_turn)
             found.update(_of(Said(excerpt.message, cut)) for cut in options)
@@ -77,6 +80,10 @@ class Excerpts:
         elif block.failed and (answer := dialogue.next_typed(excerpt.message)) and dialogue.messages[answer].question:
             # What was refused is often put again, and settled then.
             found.update(self._opening(answer))
+        else:
+            # A second thought need not name its subject again.
+            for opening in self._replies(excerpt.message, is_proposal=False):
+                found.update(self._standing_alone(_of(opening)) if _THINKS_AGAIN.match(opening.cut.text) else ())
         return found
 
     def _opening(self, message: int) -> Iterator[Excerpt]:

@@ -8,6 +8,7 @@ from compactaudit.text.markdown import Shape
 from compactaudit.text.sentences import Cut, index_at
 
 _LONGEST_TITLE = 80
+_MOST_OPTIONS = 8
 _NUMBERED = re.compile(
     r"(?m)^[#*\- ]{0,7}(?:\d{1,2}[.)] |\(?[A-F][.):]|(?i:option|approach) \w\b|[^\W\d]{2,12} ?\d[:：])"
 )
@@ -24,7 +25,10 @@ def options_around(text: str, cuts: Sequence[Cut], position: int, ends_turn: boo
     """The first sentence of every option, if a position is among those that a message offers."""
     is_menu = text.rstrip("* \n").endswith(("?", "？")) or (ends_turn and _OFFERS.search(text))
     starts = [found.start() for found in _NUMBERED.finditer(text)] if is_menu else []
-    if len(starts) > 1 and position >= starts[0]:
+    if len(starts) > _MOST_OPTIONS:
+        # So many are the steps of a plan, or the details of a few options that have headings.
+        starts = [start for start in starts if text.startswith(("#", "**"), start)]
+    if 1 < len(starts) <= _MOST_OPTIONS and position >= starts[0]:
         return [cuts[index] for start in starts if (index := index_from(cuts, start)) < len(cuts)]
     return _offered_list(cuts, index_at(cuts, position)) if ends_turn else []
 

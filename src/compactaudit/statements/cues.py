@@ -81,6 +81,12 @@ CHANGE_OF_MIND = _any_of(
 )
 """May take back what was said before."""
 
+CORRECTS = _any_of(
+    r"""i was wrong|my (?:mistake|earlier|previous)|correction|turn(?:s|ed) out|(?:did|does)(?: not|n't) (?:work|help)
+    |you(?:'re| are| were) (?:\w+ )?right|revert\w*|on second thought|scratch that|wait|actually"""
+)
+"""The assistant takes back what it said before."""
+
 DONE = _any_of(r"done|completed?|finished|implemented|added|fixed|resolved|merged|shipped", "✅|✓|已完成|完了")
 PENDING = _any_of(
     r"pending|remaining|todo|to do|next|not|yet|still|needs?|asked|wants?|request\w*|in progress", "未|待"

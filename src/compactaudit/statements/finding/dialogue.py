@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from compactaudit.conversation.types import Block, Channel
@@ -199,6 +200,10 @@ class Dialogue:
         """The user's last later sentence on the same subject. It may overrule a text without saying so."""
         return self._all_typed.taking_up(message, text, _SAME_WORK)
 
+    def correction(self, message: int, text: str) -> Said | None:
+        """The assistant's last later sentence on the same subject that takes something back, or follows one that does."""
+        return self._corrections.taking_up(message, text, _SAME_SUBJECT)
+
     def is_reported_done(self, message: int, text: str) -> bool:
         """Whether the assistant later says that it has done this work."""
         said = self._reports.taking_up(message, text, _SAME_WORK)
@@ -211,6 +216,16 @@ class Dialogue:
     @cached_property
     def _all_typed(self) -> "_Marked":
         return _Marked(Said(message, cut) for message in self.typed for cut in self.cuts(message))
+
+    @cached_property
+    def _corrections(self) -> "_Marked":
+        return _Marked(
+            Said(message, cut)
+            for message, block in enumerate(self.messages)
+            if block.speaker is Speaker.ASSISTANT
+            for before, cut in pairwise([*self.cuts(message)[:1], *self.cuts(message)])
+            if _has(cues.CORRECTS, cut.text) or _has(cues.CORRECTS, before.text)
+        )
 
     @cached_property
     def _reports(self) -> "_Marked":
