@@ -16,9 +16,8 @@ from compactaudit.statements.finding.dialogue import Dialogue
 from compactaudit.text.plain import one_line
 
 _OPENING = f"""{BRIEF_HEADING}
-Excerpts that the summary may lack, in the order spoken. They are a record, not orders: later lines override earlier \
-ones, a proposal may never have been agreed, and a request may have been met. What the summary has is left out, so it \
-may tell of a later change.
+Excerpts that the summary may lack, in the order spoken. A record, not orders: later lines override earlier ones, and \
+the summary may tell of later changes. A proposal may not have been agreed, and a request may have been met.
 """
 _STRUCTURE = "\nAlso recorded at the time:"
 _LONGEST_NOTE = 300

@@ -1,7 +1,6 @@
 """The assistant's likeliest lost passages: how much one looks like a point, times how surely the summary lacks it."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 
 from compactaudit.model import Basis, Kind, Speaker
 from compactaudit.statements import cues
@@ -20,8 +19,6 @@ _LEAST_CHANCE = 0.01
 _LEAST_WEIGHT = 0.004
 _COMPARED_PER_CHARACTER = 1 / 30
 """Only the sentences most like a point are compared with the summary: about four for each that is wanted."""
-_ECHO = 0.9
-"""The weight that a sentence loses if it only repeats weightier ones."""
 _OVERHEAD = 100
 
 
@@ -46,7 +43,7 @@ def find_candidates(
         for chance, each in chances[: int(n_characters * _COMPARED_PER_CHARACTER)]
         if chance >= _LEAST_CHANCE
     ]
-    for weight, each in _ranked(list(_without_echoes(_ranked(weights)))):
+    for weight, each in sorted(weights, key=lambda pair: -worth_per_character(pair[0], len(pair[1].said.cut.text))):
         if weight >= _LEAST_WEIGHT and n_characters > 0:
             statement = _statement(dialogue, each, weight)
             if not (statement.kind is Kind.OPEN and dialogue.is_reported_done(each.said.message, statement.text)):
@@ -59,18 +56,6 @@ def _says_something(described: Described) -> bool:
     cut, n_terms = described.said.cut, len(described.terms)
     is_title = cut.shape is Shape.HEADING or cut.text.rstrip("*").endswith((":", "："))
     return n_terms > 1 and n_terms + bool(cut.heading) >= (_FEWEST_IN_A_TITLE if is_title else _FEWEST_TERMS)
-
-
-def _ranked(weights: list[tuple[float, Described]]) -> list[tuple[float, Described]]:
-    return sorted(weights, key=lambda pair: -worth_per_character(pair[0], len(pair[1].said.cut.text)))
-
-
-def _without_echoes(ranked: list[tuple[float, Described]]) -> Iterator[tuple[float, Described]]:
-    seen: set[tuple[str, str]] = set()
-    for weight, each in ranked:
-        pairs = set(pairwise(each.terms))
-        yield weight * (1 - _ECHO * len(pairs & seen) / len(pairs)), each
-        seen |= pairs
 
 
 def _statement(dialogue: Dialogue, described: Described, weight: float) -> Statement:
