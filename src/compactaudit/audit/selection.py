@@ -6,12 +6,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from compactaudit.agents.interface import Transcript
-from compactaudit.conversation.types import BeforeAfter, Block, Channel
+from compactaudit.conversation.types import BeforeAfter, Block
 from compactaudit.errors import CompactAuditError, SourceError, TranscriptError
 from compactaudit.model import Options, Speaker
 from compactaudit.sources.git.discover import named_checkout
 from compactaudit.sources.query import Moment
-from compactaudit.text.masking import clean
 
 _LARGEST_SUMMARY = 16 << 20
 
@@ -96,13 +95,7 @@ def _with_summary(sides: BeforeAfter, summary: str) -> BeforeAfter:
 
 def masked(sides: BeforeAfter) -> BeforeAfter:
     """The stretch with the secrets in its earlier prose masked, so that no item can be one or quote one."""
-    return sides._replace(before=tuple(map(_masked, sides.before)))
-
-
-def _masked(block: Block) -> Block:
-    if block.channel is Channel.PROSE or block.channel is Channel.CHOICE:
-        return block._replace(text=clean(block.text), question=block.question and clean(block.question))
-    return block
+    return sides._replace(before=tuple(map(Block.masked, sides.before)))
 
 
 def moment_of(sides: BeforeAfter) -> Moment:

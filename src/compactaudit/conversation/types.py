@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from compactaudit.model import Compaction, Kind, Size, Speaker
+from compactaudit.text.masking import clean_message
 from compactaudit.text.times import parse_time
 
 
@@ -82,6 +83,13 @@ class Block(NamedTuple):
     """The command that the user's words were given to: `/name`, `!` for the shell, or `#` for the memory."""
     inherited: bool = False
     """It was said in the session that this one was forked from, and `line` counts in that file."""
+
+    def masked(self) -> "Block":
+        """The block, without secrets if it is prose."""
+        if self.channel is not Channel.PROSE and self.channel is not Channel.CHOICE:
+            return self
+        text, question = clean_message(self.text), self.question and clean_message(self.question)
+        return self if (text, question) == (self.text, self.question) else self._replace(text=text, question=question)
 
     @property
     def is_spoken(self) -> bool:

@@ -1,7 +1,7 @@
 """Makes text from transcripts, repositories and notes fit to print or store: no secrets and no control codes."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
@@ -14,7 +14,7 @@ from compactaudit.text.secrets.random_runs import random_runs
 from compactaudit.text.secrets.telling import TELLING_WORDS
 from compactaudit.text.secrets.values import MASK
 
-__all__ = ["MASK", "clean"]
+__all__ = ["MASK", "clean", "clean_message"]
 
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,40}m")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -64,6 +64,12 @@ def _visible(match: re.Match[str]) -> str:
     if character in "\r\x0b\x0c\x85\u2028\u2029":
         return "\n"
     return chr(0x2400 + ord(character)) if character < " " else "\ufffd"
+
+
+@lru_cache(maxsize=1 << 12)
+def clean_message(text: str) -> str:
+    """`clean`, for what was said. Every later compaction looks back at it."""
+    return clean(text)
 
 
 def clean(text: str) -> str:

@@ -20,6 +20,7 @@ _FOREIGN_STEM = 6
 """Other languages have no stemmer here, and most of them inflect at the end of a word."""
 
 
+@lru_cache(maxsize=1 << 15)
 def stem(word: str) -> str:
     """What the inflections of a lower-case word share."""
     stemmed: str = _STEMMER.stemWord(_BRITISH.sub("iz", word)) if word.isascii() else word[:_FOREIGN_STEM]

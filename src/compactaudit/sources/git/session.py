@@ -23,6 +23,8 @@ class SessionHistory:
         """The changes to the files touched, and those made while the session ran."""
         self._line = -1
         self._time = activity.started
+        self._made: set[int] = set()
+        """The clock may be set back between two compactions, so a period can come twice."""
         self._changed: set[str] = set()
         self._during: list[Doc] = []
         """The messages and prose files of the commits made while it ran, the oldest first."""
@@ -34,7 +36,8 @@ class SessionHistory:
         events = self._activity.events_between(self._line, moment.line)
         touched = {self._repository.relative(path) for path, event in events if event is files[path][0]}
         self._changed.update(self._repository.relative(path) or "" for path, event in events if event.is_change)
-        made = self._index.made_between((self._time or time).timestamp(), time.timestamp())
+        made = self._index.made_between((self._time or time).timestamp(), time.timestamp()) - self._made
+        self._made |= made
         self.near |= self._index.changing(filter(None, touched)) | made
         docs = sorted(self._index.docs(made), key=lambda doc: (doc.authored, doc.time, doc.commit, doc.path or ""))
         self._during += [doc for doc in docs if doc.path is None or self._is_prose(doc)]

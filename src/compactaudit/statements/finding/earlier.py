@@ -11,7 +11,6 @@ from compactaudit.statements.finding.typed import find_typed, may_bind
 from compactaudit.statements.finding.types import Statement
 from compactaudit.statements.matching import Passages, Sentence, compare
 from compactaudit.statements.matching.passages import summary_passages
-from compactaudit.text.masking import clean
 
 _MOST_TYPED = 300
 """How many of the user's earlier messages an audit traces a summary back to."""
@@ -20,8 +19,6 @@ _MOST_CHARACTERS = 100_000
 """How much of the assistant's earlier prose a brief draws on."""
 _AGED = 0.3
 """What is left of the weight of an earlier passage of the assistant's, which later work has often settled."""
-
-_masked = lru_cache(maxsize=4096)(clean)
 
 
 def whole_dialogue(sides: BeforeAfter, n_typed: int | None = None) -> tuple[Dialogue, int]:
@@ -39,7 +36,7 @@ def whole_dialogue(sides: BeforeAfter, n_typed: int | None = None) -> tuple[Dial
         is_answered = bool(earlier) and earlier[-1].speaker is Speaker.USER
         if (block.inherited or block.line not in own) and (is_typed or is_answered or n_characters > 0):
             n_characters -= len(block.text)
-            earlier.append(block._replace(text=_masked(block.text), question=block.question and clean(block.question)))
+            earlier.append(block.masked())
     return Dialogue([*reversed(earlier), *sides.before]), len(earlier)
 
 

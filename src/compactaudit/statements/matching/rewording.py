@@ -32,7 +32,8 @@ def says_all(
     sentence: Wording, passage: Passage, passages: Passages, model: Linear, least: float = _SURE_ENOUGH
 ) -> bool:
     """No wording makes up for what is surely missing. A model judges all but a mere copy."""
-    if missing_in(sentence, passage, passages):
+    n_shared = len(sentence.weights.keys() & meanings_of(passage.text))
+    if n_shared < min(len(sentence.weights), 2) or missing_in(sentence, passage, passages):
         return False
     is_copy = sentence.terms == meanings_of(passage.text) and set(_tokens(passage.text)) <= set(_tokens(sentence.text))
     if is_copy and stance_of(sentence.gist) == stance_of(passage.text, passage.heading):
