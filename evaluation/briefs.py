@@ -11,6 +11,7 @@ from compactaudit.statements.finding import BRIEF_LENGTH, find_statements
 from compactaudit.statements.matching import Passages, Sentence, compare
 from evaluation.points import Labelled, Point, runs_of
 from evaluation.scores import Figure, Trial
+from evaluation.wordings import unrelated_trials
 
 _FOLDS = 6
 _BLAND = "The user and the assistant worked on the project."
@@ -32,7 +33,7 @@ def cross_validated(compactions: Sequence[Labelled]) -> Iterator[Trial]:
         for projects in filter(None, folds):
             train([each for each in samples if each.project not in projects], Path(folder, "weights.json"))
             for each in filter(lambda each: each.project in projects, compactions):
-                yield from (*point_trials(each), *typed_trials(each))
+                yield from (*point_trials(each), *typed_trials(each), *unrelated_trials(each))
     use(WEIGHTS)
 
 

@@ -23,6 +23,7 @@ class Figure(Enum):
     RULES_COUNTED = "Typed standing rules counted in a headline", None
     LOST_CAUGHT = "Lost rules and facts called lost", None
     KEPT_CONFIRMED = "Kept rules and facts called kept", None
+    UNRELATED = "Invented rules called lost by a real summary of other work", None
     POINTS_LOST = "Other real losses called lost", None
     POINTS_KEPT = "Other kept points called kept", None
     PLANTED = "Planted rule losses reported", 0.90

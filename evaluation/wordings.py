@@ -8,6 +8,7 @@ from compactaudit.model import Kind, Speaker
 from compactaudit.statements.finding import Statement, find_statements
 from compactaudit.statements.matching import Passages, Sentence, compare
 from evaluation.invented import Invented, read_invented, summary_with
+from evaluation.points import Labelled
 from evaluation.scores import Figure, Trial
 
 INVENTED = Path(__file__).with_name("invented.txt")
@@ -27,6 +28,17 @@ def invented_trials() -> Iterator[Trial]:
             survival = compare(Sentence(found.text, found.kind), Passages(summary_with(wording))).survival
             figure = Figure.INVENTED_KEPT if keeps else Figure.INVENTED_LOST
             yield Trial(figure, survival.lost != keeps, *place, entry.kind, f"{survival}: {wording}")
+
+
+def unrelated_trials(labelled: Labelled) -> Iterator[Trial]:
+    """A real summary has a few words of almost any rule, and must not be taken to keep it."""
+    summary = Passages(labelled.sides.summary)
+    for number, entry in enumerate(read_invented(INVENTED), 1):
+        if entry.kind is Kind.RULE:
+            found = compare(Sentence(entry.text, entry.kind, is_typed=True), summary)
+            yield Trial(
+                Figure.UNRELATED, found.survival.lost, INVENTED.name, number, entry.text, "", found.closest or ""
+            )
 
 
 def _found(entry: Invented) -> Statement | None:

@@ -12,7 +12,7 @@ from compactaudit.statements.finding.typed import binding_measures
 from compactaudit.statements.matching.meanings import weighted
 from evaluation.invented import read_invented
 from training.fitting import Example, common_words, fit
-from training.rewordings import fit_rewordings
+from training.rewordings import fit_keeps
 from training.samples import Sample
 
 _WRITTEN = [
@@ -50,7 +50,7 @@ def fit_models(samples: Sequence[Sample]) -> dict[str, Any]:
         "point": fit([_as_point(each) for each in samples if not each.is_typed], strength=1),
         "lacking": fit(lacking, strength=0.5),
         "lost": fit(lost, strength=3),
-        **fit_rewordings([each for each in samples if each.is_typed]),
+        "keeps": fit_keeps([each for each in samples if each.is_typed]),
         "binds": fit(list(_typed(samples, {Kind.RULE, *_KINDS})), strength=5),
         "rule": fit(list(_typed(samples, {Kind.RULE})), strength=5),
         "kinds": {kind.value: fit(list(_of_kind(standing, kind)), strength=6) for kind in _KINDS},

@@ -1,4 +1,4 @@
-"""Fits the models of whether a passage keeps a statement, to written pairs and to real summaries."""
+"""Fits the model of whether a passage keeps a statement, to written pairs and to real summaries."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -21,9 +21,9 @@ _REAL_LOSS_WEIGHT = 8.0
 _WORD_SCALE = 5.0
 
 
-def fit_rewordings(typed: Sequence[Sample]) -> dict[str, tuple[float, list[float], dict[str, float]]]:
-    """The model for a summary, and the one for a file, from these typed sentences and the written pairs."""
-    examples: list[Example] = []
+def fit_keeps(typed: Sequence[Sample]) -> tuple[float, list[float], dict[str, float]]:
+    """The model, from these typed sentences and the written pairs."""
+    examples = list(_coincidences(typed))
     for each in (each for each in typed if each.point and each.point.stands):
         sentence, kept = Sentence(each.described.said.cut.text, each.point.kind), each.point.kept
         examples += _example(each.project, sentence, each.summary, kept, 1 if kept else _REAL_LOSS_WEIGHT)
@@ -32,8 +32,7 @@ def fit_rewordings(typed: Sequence[Sample]) -> dict[str, tuple[float, list[float
             for wording, keeps in entry.keeps.items():
                 sentence, summary = Sentence(entry.text, entry.kind), Passages(summary_with(wording))
                 examples += _example(entry.text, sentence, summary, keeps, _WEIGHTS.get(file.stem, 0.6))
-    of_model = {"keeps": examples, "holds": [*examples, *_coincidences(typed)]}
-    return {name: fit(own, strength=0.5, word_scale=_WORD_SCALE) for name, own in of_model.items()}
+    return fit(examples, strength=0.5, word_scale=_WORD_SCALE)
 
 
 def _coincidences(typed: Sequence[Sample]) -> Iterator[Example]:

@@ -11,7 +11,7 @@ from compactaudit.statements.matching import compare
 from training.examples import fit_models, fit_rarity
 from training.samples import Sample
 
-_UNFITTED = dict.fromkeys(("point", "lacking", "lost", "keeps", "holds", "binds", "rule"), (0, (), {})) | {"kinds": {}}
+_UNFITTED = dict.fromkeys(("point", "lacking", "lost", "keeps", "binds", "rule"), (0, (), {})) | {"kinds": {}}
 
 
 def train(samples: Sequence[Sample], file: Path) -> None:

@@ -290,3 +290,28 @@ def test_a_file_that_starts_at_its_compaction_gets_no_all_clear(scene, run):
     del scene.chat.records[:n_before]
     result = run("rescue", scene.chat.save(scene.folder / "continued.jsonl"))
     assert (result.out, "what it dropped is not known" in result.err) == ("", True)
+
+
+def test_a_finding_comes_with_the_assistants_own_correction(scene, brief):
+    correction = "I was wrong: the proxy leaves idle sockets alone."
+    scene.chat.assistant(CAUSE)
+    scene.chat.assistant(correction)
+    scene.chat.compact(correction)
+    assert lines_of(brief()) == [f"Assistant, line 2: {CAUSE}", f"Assistant, line 3: {correction}"]
+
+
+def test_a_second_thought_is_shown_though_it_names_another_subject(scene, brief):
+    later = "But wait for my review before proceeding with anything."
+    scene.chat.user(RULE)
+    scene.chat.assistant("Understood.")
+    scene.chat.user(later)
+    scene.chat.assistant("Understood.")
+    scene.chat.compact(f'The user said: "{later}"')
+    assert lines_of(brief()) == [f"User, line 2: {RULE}", f"User, line 4: {later}"]
+
+
+def test_the_steps_of_a_long_plan_are_not_shown_as_options(scene, brief):
+    steps = "\n".join(f"{number}. Step{number}" for number in range(2, 15))
+    scene.chat.assistant(f"My approach:\n\n1. {CAUSE}\n{steps}")
+    assert CAUSE in brief()
+    assert "Step9" not in brief()

@@ -12,7 +12,7 @@ _STAND_IN = re.compile(
     re.VERBOSE,
 )
 _NOT_A_THING = re.compile(
-    r"""L\d+(?:-L?\d+)?\W* | [^A-Za-z\x80-\U0010ffff]*_[^A-Za-z\x80-\U0010ffff]* | [KMGT]i?B(?:/s|ps)?\W* | [kMG]Hz\W*
+    r"""L\d+(?:-L?\d+)?\W* | [ -@\[-`{-~]*_[ -@\[-`{-~]* | [KMGT]i?B(?:/s|ps)?\W* | [kMG]Hz\W*
       | [^/]*[_-]\*\W* | \.(?:test|spec|d)\.\w+ | (?:node:)?internal/(?:process/.*|modules/.*|timers\b.*)
       | (?:_\w{1,3}/)+_\w{1,3} | \w+[²³]\W* | [a-z-]+-vs-[a-z-]+""",
     re.VERBOSE,

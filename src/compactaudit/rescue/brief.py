@@ -26,7 +26,7 @@ _SHORTEST_ENTRY = 30
 _EARLIER_SHARE = 0.4
 """The part of the budget that the user's earlier words get before the assistant's latest passages have had theirs."""
 _TOUCHED_ON = 0.4
-"""What is left of the weight of a remark or choice of the user's whose topic the summary has."""
+"""What is left of the weight of the user's words whose topic the summary has."""
 _LIST_NUMBER = re.compile(r"(?m)^[ \t]*(\(?\d{1,2}[.)] +)\Z")
 _HARNESS_TAG = re.compile(r"<(?=/?(?:system|user|assistant|human|task|tool|function|command|local)[\w-]*[ >])", re.I)
 
@@ -90,7 +90,7 @@ def _by_priority(entries: list[_Entry], n_earlier: int, budget: int) -> list[tup
             judged.append(entry)
         elif item.basis is Basis.CANDIDATE and (is_earlier or item.speaker is not Speaker.USER):
             candidates.append(entry)
-        elif item.survival is not Survival.DROPPED and item.speaker is Speaker.USER and not _binds(item):
+        elif item.survival is not Survival.DROPPED and item.speaker is Speaker.USER:
             candidates.append(entry._replace(item=replace(item, weight=item.weight * _TOUCHED_ON)))
         else:
             (earlier if is_earlier else own).append(entry)
@@ -101,10 +101,6 @@ def _by_priority(entries: list[_Entry], n_earlier: int, budget: int) -> list[tup
         (candidates, budget),
         (earlier, budget),
     ]
-
-
-def _binds(item: Item) -> bool:
-    return item.is_known and item.kind in (Kind.RULE, Kind.FACT, Kind.OPEN)
 
 
 def _length(text: str) -> int:

@@ -83,7 +83,7 @@ CHANGE_OF_MIND = _any_of(
 
 CORRECTS = _any_of(
     r"""i was wrong|my (?:mistake|earlier|previous)|correction|turn(?:s|ed) out|(?:did|does)(?: not|n't) (?:work|help)
-    |you(?:'re| are| were) (?:\w+ )?right|revert\w*|on second thought|scratch that|wait|actually"""
+    |you(?:'re| are| were) (?:\w+ )?right|revert\w*|on second thought|scratch that|^(?:but |hmm, )?(?:wait|actually)"""
 )
 """The assistant takes back what it said before."""
 

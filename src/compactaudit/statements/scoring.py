@@ -42,9 +42,7 @@ class Models(NamedTuple):
     lost: Linear
     """The same from the overlap alone."""
     keeps: Linear
-    """Whether a passage of a summary says all that a statement said, from how the two differ."""
-    holds: Linear
-    """The same for a file, which may have a statement's words by chance."""
+    """Whether a passage says all that a statement said, from how the two differ."""
     binds: Linear
     """Whether words that the user typed may still bind or inform."""
     rule: Linear

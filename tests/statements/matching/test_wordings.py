@@ -64,3 +64,21 @@ def test_a_rule_is_found_deep_in_a_long_note():
     note = Haystack(f"{filler}\n- Tokens and emails must never be written to the logs.\n\n{filler}")
     match = Sentence("Never log tokens or email addresses.", Kind.RULE).find(note, Reach.NOTES)
     assert note.excerpt(match) == "- Tokens and emails must never be written to the logs."
+
+
+@pytest.mark.parametrize(
+    ("rule", "passage"),
+    [
+        ("Implement only what was requested", "**Initial Request**: User provided a migration plan to implement."),
+        ("If tests fail, fix the actual problem.", "All tests completed without corrections.\n5. Problem Solving:"),
+        ("claude stop is not correct", "CLAUDE.md (documentation)"),
+    ],
+)
+def test_words_that_a_long_summary_has_by_chance_keep_nothing(rule, passage):
+    summary = "- The cart service rounds each line of an order.\n" * 100 + passage
+    assert compare(Sentence(rule, Kind.RULE), Passages(summary)).survival.lost
+
+
+def test_a_quote_with_its_typos_corrected_is_kept():
+    rule = Sentence("You took a gaint step, I'd like some smaller steps", Kind.RULE)
+    assert not compare(rule, Passages("You took a giant step, I'd like some smaller steps")).survival.lost

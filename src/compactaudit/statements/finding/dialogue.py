@@ -201,7 +201,7 @@ class Dialogue:
         return self._all_typed.taking_up(message, text, _SAME_WORK)
 
     def correction(self, message: int, text: str) -> Said | None:
-        """The assistant's last later sentence on the same subject that takes something back, or follows one that does."""
+        """The assistant's last later sentence on the same subject that owns up to a mistake, or follows one."""
         return self._corrections.taking_up(message, text, _SAME_SUBJECT)
 
     def is_reported_done(self, message: int, text: str) -> bool:
@@ -222,7 +222,7 @@ class Dialogue:
         return _Marked(
             Said(message, cut)
             for message, block in enumerate(self.messages)
-            if block.speaker is Speaker.ASSISTANT
+            if block.speaker is Speaker.ASSISTANT and not self.is_only_offered(message)
             for before, cut in pairwise([*self.cuts(message)[:1], *self.cuts(message)])
             if _has(cues.CORRECTS, cut.text) or _has(cues.CORRECTS, before.text)
         )

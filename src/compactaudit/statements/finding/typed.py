@@ -1,6 +1,5 @@
 """The user's words that may still bind or inform. Only small talk and finished one-off requests are left out."""
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from math import log
@@ -23,7 +22,7 @@ _KNOWN_CHANCE = 0.4
 """Words below this are only candidates: the brief may have them, and no headline does."""
 _LIKELY_RULE = 0.2
 _OTHER_KINDS = (Kind.FACT, Kind.DECISION, Kind.REJECTED, Kind.OPEN)
-_TAUGHT_SCRIPTS = re.compile("[\u2e80-\ud7ff]")
+_TAUGHT_SCRIPTS = ("\u2e80", "\ud7ff")
 """Besides English, the models know Chinese, Japanese and Korean."""
 _UNANSWERED_CHANCE = 0.9
 _WEIGHTY_PROPOSAL = 3.0
@@ -44,7 +43,8 @@ def weigh_typed(text: str, message_length: int = 0) -> tuple[float, Kind]:
     is_question = text.endswith(("?", "？"))
     if is_foreign(text):
         # Where the model cannot tell, whatever is short enough to have been typed, and is no question, may be a rule.
-        if not (_TAUGHT_SCRIPTS.search(text) or is_question or message_length >= LONG_PASTE):
+        is_taught = any(_TAUGHT_SCRIPTS[0] <= character <= _TAUGHT_SCRIPTS[1] for character in text)
+        if not (is_taught or is_question or message_length >= LONG_PASTE):
             return max(chance, _KNOWN_CHANCE), Kind.RULE
         chance = max(chance, _LEAST_CHANCE)
     as_other, other = max((chance * models().kinds[kind].chance(words=words), kind) for kind in _OTHER_KINDS)

@@ -1,5 +1,6 @@
 """The one judge of whether a text still says what a statement said."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from compactaudit.statements import cues
 from compactaudit.statements.matching.details import FORCES, missing_literals, stance_of
 from compactaudit.statements.matching.meanings import meanings_of, weighted
 from compactaudit.statements.matching.passages import Passage, Passages
-from compactaudit.statements.matching.quotes import quotes_of, words_of
+from compactaudit.statements.matching.quotes import quotes_of, with_spelling_of, words_of
 from compactaudit.statements.matching.revocation import is_revoked
 from compactaudit.statements.matching.rewording import missing_in, says_all
 from compactaudit.statements.matching.wording import Wording
@@ -24,6 +25,7 @@ _SURELY_LOST = 0.6
 LEAST_SHARE = 0.5
 """Of a statement's terms, by weight. No text with fewer holds it, or may."""
 _MUCH_ALIKE = 0.6
+_LIKELY_KEPT = 0.4
 _MOST_JUDGED = 3
 _ON_TOPIC = 0.3
 _CLOSEST_LENGTH = 300
@@ -71,9 +73,18 @@ def compare(sentence: Wording, passages: Passages) -> Comparison:
 
 def _keeping(sentence: Wording, close: list[Passage], passages: Passages, lost_from: float) -> Passage | None:
     """The passage of a summary that keeps a statement in other words."""
+    for each in close[:2] if not sentence.is_bare else ():
+        # A summary corrects the typos in what it quotes.
+        corrected = with_spelling_of(each.text, cues.INTERJECTIONS.sub("", sentence.text))
+        if (
+            corrected
+            and standing_quote(replace(sentence, text=corrected), passages)
+            and not missing_in(sentence, each, passages)
+        ):
+            return each
     if sentence.is_strict:
         close = [each for each in close[:_MOST_JUDGED] if each.coverage >= LEAST_SHARE]
-        return next((each for each in close if says_all(sentence, each, passages, models().keeps)), None)
+        return next((each for each in close if says_all(sentence, each, passages, _LIKELY_KEPT)), None)
     if not close or models().lost.chance(passages.overlap(sentence.terms, sentence.weights)) >= lost_from:
         return None
     if sentence.kind in CHOICE_KINDS and close[0].coverage >= _MUCH_ALIKE and not sentence.is_bare:

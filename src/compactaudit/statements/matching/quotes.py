@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from rapidfuzz.distance import OSA
+
 from compactaudit.statements import cues
 from compactaudit.text.haystack import Haystack, Match
-from compactaudit.text.words import fold, is_unspaced
+from compactaudit.text.words import fold, is_everyday, is_unspaced
 
 _LONG_QUOTE = 8
 """From this many words on, a quote keeps its meaning when the sentence goes on after it."""
@@ -13,6 +15,7 @@ _LEAD_IN = re.compile(r"(?<![\w'])(?:[\w']+ +){1,4}$")
 _RUNS_ON = re.compile(r"[^\W_]|_\w|[./-]\w")
 _NOT_PLAIN = re.compile(r"[^\x00-\x7f]|['\"-]|\.\.\.")
 _WORD = re.compile(r"[^\W_]+")
+_FEWEST_TO_CORRECT = 4
 _LONGEST_GAP = 24
 
 
@@ -38,6 +41,21 @@ def quotes_of(text: str, haystack: Haystack) -> Iterator[Match]:
             continue
         if len(words) >= _LONG_QUOTE or not re.match(r" \w", after):
             yield Match(start, end, exact=True)
+
+
+def with_spelling_of(passage: str, text: str) -> str | None:
+    """The words of a passage that are a text's own but for small slips, such as "pages" for "pags"."""
+    words, others = words_of(text), words_of(passage)
+    for start in range(len(others) - len(words) + 1) if len(words) >= _FEWEST_TO_CORRECT else ():
+        run = others[start : start + len(words)]
+        if all(word == other or _is_slip(word, other) for word, other in zip(words, run, strict=True)):
+            return " ".join(run)
+    return None
+
+
+def _is_slip(word: str, other: str) -> bool:
+    # "npm" is no slip for "pnpm".
+    return not is_everyday(word) and is_everyday(other) and OSA.distance(word, other) <= 1 + len(word) // 8
 
 
 def _places(words: list[str], haystack: Haystack) -> Iterator[tuple[int, int]]:

@@ -13,7 +13,7 @@ from compactaudit.statements.matching.meanings import meanings_of, weighted
 from compactaudit.statements.matching.passages import Passage, Passages
 from compactaudit.statements.matching.revocation import is_revoked
 from compactaudit.statements.matching.wording import Wording
-from compactaudit.statements.scoring import Linear
+from compactaudit.statements.scoring import models
 from compactaudit.text.haystack import Haystack
 from compactaudit.text.terms import stem
 from compactaudit.text.words import is_everyday
@@ -22,15 +22,11 @@ WHOLE = 0.95
 """A passage with this share of a statement's terms lacks none that tells."""
 _TOKEN = re.compile(r"[a-z]+(?:'[a-z]+)?|[;:<>≤≥→]")
 _LONG_TEXT = 300
-_SURE_ENOUGH = 0.55
-"""To call a lost rule kept is the worse mistake."""
 _A_COPY = 0.5
 _TYPO = 70
 
 
-def says_all(
-    sentence: Wording, passage: Passage, passages: Passages, model: Linear, least: float = _SURE_ENOUGH
-) -> bool:
+def says_all(sentence: Wording, passage: Passage, passages: Passages, least_chance: float) -> bool:
     """No wording makes up for what is surely missing. A model judges all but a mere copy."""
     n_shared = len(sentence.weights.keys() & meanings_of(passage.text))
     if n_shared < min(len(sentence.weights), 2) or missing_in(sentence, passage, passages):
@@ -38,7 +34,7 @@ def says_all(
     is_copy = sentence.terms == meanings_of(passage.text) and set(_tokens(passage.text)) <= set(_tokens(sentence.text))
     if is_copy and stance_of(sentence.gist) == stance_of(passage.text, passage.heading):
         return True
-    return model.chance(*differences(sentence, passage, passages)) >= least
+    return models().keeps.chance(*differences(sentence, passage, passages)) >= least_chance
 
 
 def missing_in(sentence: Wording, passage: Passage, passages: Passages) -> list[str]:
@@ -49,7 +45,7 @@ def missing_in(sentence: Wording, passage: Passage, passages: Passages) -> list[
     lacks = {
         "that it still holds": is_revoked(sentence.text, passages, passage.first, passage.last),
         "what is ruled out": said.is_swapped(found) or is_flipped,
-        "how firm it is": found.is_hedged and not said.is_hedged,
+        "how firm it is": found.is_hedged and not stance_of(sentence.text).is_hedged,
     }
     return [*missing_literals(sentence.gist, Haystack(f"{passage.heading}\n{passage.text}")), *filter(lacks.get, lacks)]
 

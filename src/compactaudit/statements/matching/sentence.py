@@ -13,7 +13,6 @@ from compactaudit.statements.matching.passages import Passage, Passages
 from compactaudit.statements.matching.quotes import quotes_of, words_of
 from compactaudit.statements.matching.rewording import WHOLE, says_all
 from compactaudit.statements.matching.wording import Wording
-from compactaudit.statements.scoring import models
 from compactaudit.text.haystack import Haystack, Match
 
 _LONG_QUOTE = 8
@@ -26,6 +25,8 @@ _CODE = re.compile(
 )
 _PREPARED: WeakKeyDictionary[Haystack, Passages] = WeakKeyDictionary()
 _LEAST_IN_A_FILE = 0.7
+_LIKELY_HELD = 0.55
+"""It takes more than in a summary, which is known to be about the conversation."""
 _IN_DOUBT = 0.1
 _LEAST_IN_DOUBT = 0.6
 
@@ -51,10 +52,7 @@ class Sentence(Wording):
             return False
         prose = _prose_of(haystack)
         if self.is_strict:
-            return any(
-                says_all(self, each, prose, models().holds, _IN_DOUBT)
-                for each in prose.closest(self.weights, _LEAST_IN_DOUBT)
-            )
+            return any(says_all(self, each, prose, _IN_DOUBT) for each in prose.closest(self.weights, _LEAST_IN_DOUBT))
         return prose.nearby(self.weights, LEAST_SHARE) >= LEAST_SHARE
 
 
@@ -84,4 +82,4 @@ def _restatement(sentence: Sentence, passages: Passages, reach: Reach) -> Passag
     if not is_noted_rule:
         pairs = set(pairwise(sentence.terms))
         close = [each for each in close if each.coverage > WHOLE or pairs & set(pairwise(meanings_of(each.text)))]
-    return next((each for each in close if says_all(sentence, each, passages, models().holds)), None)
+    return next((each for each in close if says_all(sentence, each, passages, _LIKELY_HELD)), None)
