@@ -50,4 +50,4 @@ def _example(source: str, sentence: Sentence, summary: Passages, keeps: bool, we
     """The closest passage, unless it is a quotation, which the model is never asked about."""
     for passage in summary.closest(sentence.weights, _LEAST_SHARE)[:1]:
         if not standing_quote(sentence, summary):
-            yield Example(source, keeps, *differences(sentence, passage, summary), weight)
+            yield Example(source, keeps, *differences(sentence, passage), weight)

@@ -143,3 +143,15 @@ def test_words_pasted_back_from_the_assistant_are_not_the_users():
     advice = "Always pin the base image to a digest."
     found = found_in("Any advice?", advice, f"{advice}\n\nNever do that here.", "Understood.")
     assert [each.text for each in found if each.speaker is Speaker.USER] == ["Never do that here."]
+
+
+def test_the_words_of_a_message_too_long_to_have_been_typed_are_candidates():
+    guide = "\n\n".join(f"Never let service {number} write to the ledger directly." for number in range(200))
+    assert {each.basis for each in found_in(guide, "Understood.")} == {"candidate"}
+
+
+@pytest.mark.parametrize(
+    "said", ["这个页面为什么打不开？", "帮我修一下这个 bug", "Warum ist die Seite so langsam geworden?"]
+)
+def test_a_foreign_question_or_request_is_not_counted_as_a_rule(said):
+    assert [(each.basis, each.kind == "rule") for each in found_in(said, "Done.")] == [("candidate", False)]

@@ -82,3 +82,7 @@ def test_words_that_a_long_summary_has_by_chance_keep_nothing(rule, passage):
 def test_a_quote_with_its_typos_corrected_is_kept():
     rule = Sentence("You took a gaint step, I'd like some smaller steps", Kind.RULE)
     assert not compare(rule, Passages("You took a giant step, I'd like some smaller steps")).survival.lost
+
+
+def test_a_copy_without_the_negation_keeps_nothing_in_any_script():
+    assert compare(Sentence("不要修改数据库迁移文件。", Kind.RULE), Passages("修改了数据库迁移文件。")).survival.lost

@@ -24,6 +24,8 @@ _LIKELY_RULE = 0.2
 _OTHER_KINDS = (Kind.FACT, Kind.DECISION, Kind.REJECTED, Kind.OPEN)
 _TAUGHT_SCRIPTS = ("\u2e80", "\ud7ff")
 """Besides English, the models know Chinese, Japanese and Korean."""
+_LONGEST_TYPED = 8000
+"""A longer message is seldom typed, so its words are only candidates."""
 _UNANSWERED_CHANCE = 0.9
 _WEIGHTY_PROPOSAL = 3.0
 
@@ -101,7 +103,7 @@ def _in_message(dialogue: Dialogue, message: int, is_unanswered: bool, is_earlie
                 answers=answers,
                 superseded_by=dialogue.messages[calling_off.message].line if calling_off and is_called_off else None,
                 reply=dialogue.reply(message, calling_off),
-                basis=Basis.RECORD if chance >= _KNOWN_CHANCE else Basis.CANDIDATE,
+                basis=Basis.RECORD if chance >= _KNOWN_CHANCE and length < _LONGEST_TYPED else Basis.CANDIDATE,
                 is_pending=is_pending,
             )
 

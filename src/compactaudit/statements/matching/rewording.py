@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 from itertools import pairwise
-from math import log, log1p
+from math import log1p
 
 from rapidfuzz.fuzz import ratio
 from rapidfuzz.process import extractOne
@@ -20,8 +20,7 @@ from compactaudit.text.words import is_everyday
 
 WHOLE = 0.95
 """A passage with this share of a statement's terms lacks none that tells."""
-_TOKEN = re.compile(r"[a-z]+(?:'[a-z]+)?|[;:<>≤≥→]")
-_LONG_TEXT = 300
+_TOKEN = re.compile(r"[a-z]+(?:'[a-z]+)?|[^\x00-\u2e7f]|[^\W\d_]+|[;:<>≤≥→]")
 _A_COPY = 0.5
 _TYPO = 70
 
@@ -34,7 +33,7 @@ def says_all(sentence: Wording, passage: Passage, passages: Passages, least_chan
     is_copy = sentence.terms == meanings_of(passage.text) and set(_tokens(passage.text)) <= set(_tokens(sentence.text))
     if is_copy and stance_of(sentence.gist) == stance_of(passage.text, passage.heading):
         return True
-    return models().keeps.chance(*differences(sentence, passage, passages)) >= least_chance
+    return models().keeps.chance(*differences(sentence, passage)) >= least_chance
 
 
 def missing_in(sentence: Wording, passage: Passage, passages: Passages) -> list[str]:
@@ -50,7 +49,7 @@ def missing_in(sentence: Wording, passage: Passage, passages: Passages) -> list[
     return [*missing_literals(sentence.gist, Haystack(f"{passage.heading}\n{passage.text}")), *filter(lacks.get, lacks)]
 
 
-def differences(sentence: Wording, passage: Passage, passages: Passages) -> tuple[list[float], Collection[str]]:
+def differences(sentence: Wording, passage: Passage) -> tuple[list[float], Collection[str]]:
     """What the model sees: how the terms and their stance compare, and which words came and went."""
     weights, its_weights = sentence.weights, weighted(meanings_of(passage.text))
     is_reordered = [term for term in weights if term in its_weights] != [
@@ -79,11 +78,12 @@ def differences(sentence: Wording, passage: Passage, passages: Passages) -> tupl
         2 * passage.coverage,
         passage.coverage > WHOLE,
         *map(log1p, (total - lacking, lacking, added)),
-        # A long text has some of the words by chance.
-        log(min(len(passages.cuts), _LONG_TEXT)) * (1 - passage.coverage),
         # A word that no dictionary has is a name, unless the passage has corrected it.
         any(
-            word.isalpha() and not is_everyday(word) and not extractOne(word, came, scorer=ratio, score_cutoff=_TYPO)
+            word.isascii()
+            and word.isalpha()
+            and not is_everyday(word)
+            and not extractOne(word, came, scorer=ratio, score_cutoff=_TYPO)
             for word in went
         ),
         bool(said.refused & found.affirmed),
