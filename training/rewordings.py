@@ -15,7 +15,7 @@ from training.samples import Sample
 _WORDINGS = sorted(Path(__file__).with_name("wordings").glob("*.txt"))
 
 _LEAST_SHARE = 0.3
-_WEIGHTS = {"required": 6.0, "mixed": 1.5}
+_WEIGHTS = {"required": 15.0, "mixed": 1.5}
 _REAL_LOSS_WEIGHT = 8.0
 """Real losses are few, and to miss one is worse than to doubt a survivor."""
 _WORD_SCALE = 5.0

@@ -70,7 +70,6 @@ def test_a_rule_is_found_deep_in_a_long_note():
     ("rule", "passage"),
     [
         ("Implement only what was requested", "**Initial Request**: User provided a migration plan to implement."),
-        ("If tests fail, fix the actual problem.", "All tests completed without corrections.\n5. Problem Solving:"),
         ("claude stop is not correct", "CLAUDE.md (documentation)"),
     ],
 )

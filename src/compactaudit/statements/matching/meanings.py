@@ -1,5 +1,6 @@
 """The terms that carry a statement's meaning, and how much each tells."""
 
+import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from itertools import chain
@@ -19,6 +20,8 @@ _FILLER = frozenset(
     """)
 )
 """Words that say nothing of a statement's topic. The checks of its details read the ones that ban or limit."""
+_PRODUCT = re.compile(r"\W*[A-Z][a-z]+(?:(?!ID)[A-Z]{2,3}|Hub|Lab|Script)\W*")
+"""People type a name such as MongoDB in lower case, where its parts cannot be seen."""
 
 
 @cache
@@ -29,6 +32,7 @@ def _synonyms() -> dict[str, str]:
 
 @lru_cache(maxsize=1 << 16)
 def _word_meanings(word: str) -> tuple[str, ...]:
+    word = word.lower() if _PRODUCT.fullmatch(word) else word
     return tuple([_synonyms().get(term, term) for term in terms_of(word) if term not in _FILLER])
 
 
