@@ -235,7 +235,7 @@ class Dialogue:
         return _Marked(
             Said(message, cut)
             for message, block in enumerate(self.messages)
-            if block.speaker is speaker
+            if block.speaker is speaker and _has(cue, block.text)
             for cut in self.cuts(message)
             if _has(cue, cut.text)
         )
