@@ -315,3 +315,9 @@ def test_the_steps_of_a_long_plan_are_not_shown_as_options(scene, brief):
     scene.chat.assistant(f"My approach:\n\n1. {CAUSE}\n{steps}")
     assert CAUSE in brief()
     assert "Step9" not in brief()
+
+
+def test_a_reloaded_note_stands_in_for_a_rule_that_the_code_has_too(scene, brief):
+    scene.repo.commit({"CLAUDE.md": f"- {RULE}\n", "docs/money.md": RULE})
+    scene.chat.user(RULE)
+    assert brief() == ""

@@ -37,6 +37,7 @@ def audit_sides(
     progress: Progress = no_progress,
     repositories: Repositories | None = None,
     extractor: Extractor = extract,
+    only_notes: bool = False,
 ) -> list[Audit]:
     """Audit these compactions of a transcript. Each source is read once for all of them."""
     check_inputs(options)
@@ -45,7 +46,7 @@ def audit_sides(
     session = transcript.session
     with nullcontext(repositories) if repositories else Repositories(options.cached) as opened:
         lookup = opened.with_rebuild(
-            lambda: look_up(queries, session.path, transcript.activity, options, opened, progress)
+            lambda: look_up(queries, session.path, transcript.activity, options, opened, progress, only_notes)
         )
     return [
         replace(

@@ -30,14 +30,14 @@ _WORTH_A_DOUBT = 0.01
 
 
 def rescue_brief(path: Path, options: Options, budget: int, progress: Progress) -> tuple[Brief, Audit]:
-    """The brief for a compaction, and the audit behind it. It leaves out what the reloaded notes hold."""
+    """The brief for a compaction, and the audit behind it. Of the sources, only reloaded notes keep words out of it."""
     from compactaudit.audit.pipeline import audit_sides
 
     # The last compaction's brief draws on all of them.
     options = replace(options, compaction="last") if options.compaction == "all" else options
     transcript = open_transcript(path, progress)
     gathering = _Gathering(transcript, budget)
-    run = partial(audit_sides, selected_sides(transcript, options), transcript, options, progress)
+    run = partial(audit_sides, selected_sides(transcript, options), transcript, options, progress, only_notes=True)
     [audit] = audit_judged(run, options, gathering.extract)
     return gathering.brief(audit.items), audit
 

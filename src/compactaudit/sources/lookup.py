@@ -13,13 +13,15 @@ from compactaudit.sources.git.discover import find_repositories
 from compactaudit.sources.git.repositories import Repositories
 from compactaudit.sources.git.source import GitSource
 from compactaudit.sources.git.tracking import Tracking
-from compactaudit.sources.interface import Source
+from compactaudit.sources.interface import Finding, Source
 from compactaudit.sources.made import MadeInGit
 from compactaudit.sources.notes.gathering import NotePlaces, gather_notes, session_places
 from compactaudit.sources.notes.source import NoteSource
 from compactaudit.sources.query import Query
 from compactaudit.sources.seen import SeenFiles
 from compactaudit.text.masking import clean
+
+_NOT_ASKED = Finding(doubt="Only the notes were searched.")
 
 
 class Lookup(NamedTuple):
@@ -37,25 +39,26 @@ def look_up(
     options: Options,
     opened: Repositories,
     progress: Progress,
+    only_notes: bool = False,
 ) -> Lookup:
-    """Ask git about everything, and the other sources about the rest."""
+    """Ask git about everything, and the other sources about the rest. With `only_notes`, all else is `unchecked`."""
     names = [query.wanted for query in queries if isinstance(query.wanted, Name)]
     found = find_repositories(activity, names, options.repos, opened, progress)
     repositories = found.repositories
     places = NotePlaces.among(session_places(transcript, activity, repositories, options))
     git = GitSource(found, activity, places.holds_committed, progress)
-    in_git = git.look(queries)
+    in_git = dict.fromkeys(queries, _NOT_ASKED) if only_notes else git.look(queries)
 
     rest = [query for query in queries if not in_git[query].held]
     files = SeenFiles(activity, Tracking(activity, repositories), [query.wanted for query in rest])
     note_files = {path for path in activity.files if path in activity.instruction_files or places.holds(path)}
     notes = gather_notes(places, repositories, [query.moment for query in queries], opened, progress)
+    in_notes = NoteSource(notes.texts, files, note_files).look(rest)
     others: list[Source] = [
         MadeInGit(activity, [each.history for each in repositories], files),
-        NoteSource(notes.texts, files, note_files),
         DiskSource(files, note_files),
     ]
-    in_made, in_notes, on_disk = (source.look(rest) for source in others)
+    in_made, on_disk = (dict.fromkeys(rest, _NOT_ASKED) if only_notes else source.look(rest) for source in others)
 
     outcomes = {query: decide(finding) for query, finding in in_git.items() if finding.held}
     for query in rest:
