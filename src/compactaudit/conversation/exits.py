@@ -14,9 +14,8 @@ from compactaudit.text.words import word_set
 _SELDOM_FAIL = word_set("cat cd chmod cp echo export head mkdir mv printf pushd rm sed set sleep tail tee touch true")
 _SELDOM_FAIL_IN_GIT = word_set("add branch checkout clean diff log mv reset restore rm show stash status switch")
 _COMPLAINT = re.compile(
-    r"^(?:(?P<program>rm|mv|cp|cat|tee|mkdir|sed)|(?P<git>fatal|error)|(?:/[\w/]*/)?(?:ba|z|da)?sh|\(eval\)"
-    r"|\S{1,400}(?=: (?:Permission denied|Read-only|Operation not permitted))):.*",
-    re.MULTILINE,
+    r"\n(?:(?P<program>rm|mv|cp|cat|tee|mkdir|sed)|(?P<git>fatal|error)|(?:/[\w/]*/)?(?:ba|z|da)?sh|\(eval\)"
+    r"|(?:[A-Z]:)?[^\s:]{1,400}+(?=: (?:Permission denied|Read-only|Operation not permitted))):.*"
 )
 _STOPS_ANY_GIT = ("not a git repository", "index.lock", "cannot change to")
 _MOST_COMPLAINTS = 50
@@ -41,7 +40,7 @@ class _Step(NamedTuple):
 def what_ran(commands: Sequence[Command], output: str, failed: bool) -> list[Ran]:
     """An answer for each command. A failure with no exit code is a refusal, unless git's words show otherwise."""
     steps = list(_with_confirmations(commands, output))
-    complaints = list(islice(_COMPLAINT.finditer(output), _MOST_COMPLAINTS))
+    complaints = list(islice(_COMPLAINT.finditer("\n" + output), _MOST_COMPLAINTS))
     is_unparsed = any(_is_the_shells(each) and re.search("syntax error|parse error", each[0]) for each in complaints)
     was_started = output.startswith("Exit code ") or any(step.confirmed is Ran.YES for step in steps)
     if failed and (is_unparsed or not was_started):

@@ -11,7 +11,7 @@ from compactaudit.text.paths import absolute, is_scratch
 
 _OF_INTEREST = re.compile(r"\b(?:cat|cd|cp|git|grep|head|mv|pushd|rg|rm|sed|tail|tee) |[^2]> *[^&]")
 _VIEWERS = frozenset({"cat", "head", "tail", "sed"})
-_MATCH_LINE = re.compile(r"^((?:[A-Za-z]:)?[^\s:]{1,400}?\.\w{1,10})(?::|-(?=\d+-))(?:\d+[:-])?(.*)", re.MULTILINE)
+_MATCH_LINE = re.compile(r"\n((?:[A-Za-z]:)?[^\s:]{1,400}?\.\w{1,10})(?::|-(?=\d+-))(?:\d+[:-])?(.*)")
 _LINE_NUMBER = re.compile(r"^\d+[:-]", re.MULTILINE)
 _LITERAL_PATH = re.compile(r"(?!/dev/|-)[^$*?`{]+")
 _FILE_NAME = re.compile(r"[^$*?`{\s]*\.[A-Za-z]\w{0,9}")
@@ -43,7 +43,7 @@ def record_matches(activity: Activity, line: int, timestamp: str | None, output:
         activity.add(absolute(searched, cwd), line, timestamp, Action.GLIMPSE, _LINE_NUMBER.sub("", output))
         return
     by_file: dict[str, list[str]] = {}
-    for path, text in _MATCH_LINE.findall(output):
+    for path, text in _MATCH_LINE.findall("\n" + output):
         by_file.setdefault(path, []).append(text)
     for path, lines in by_file.items():
         activity.add(absolute(path, cwd), line, timestamp, Action.GLIMPSE, "\n".join(lines))
