@@ -43,7 +43,8 @@ def _coincidences(typed: Sequence[Sample]) -> Iterator[Example]:
         others = (summary for summary, project in summaries.items() if project != each.project)
         alike = (summary for summary in others if summary.closest(sentence.weights, LEAST_SHARE))
         for summary in islice(alike, 2) if len(sentence.weights) > 2 else ():
-            yield from _example(each.project, sentence, summary, False, 1.0)
+            # They count as one source, since each joins the words of two projects.
+            yield from _example("by chance", sentence, summary, False, 1.0)
 
 
 def _example(source: str, sentence: Sentence, summary: Passages, keeps: bool, weight: float) -> Iterator[Example]:

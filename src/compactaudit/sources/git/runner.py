@@ -21,7 +21,6 @@ READ_AT_ONCE = 32
 _SETTINGS = (
     "core.fsmonitor=",
     f"core.bigFileThreshold={LARGEST_FILE}",
-    "core.deltaBaseCacheLimit=48m",
     "core.packedGitLimit=96m",
     "core.packedGitWindowSize=16m",
     "i18n.logOutputEncoding=UTF-8",

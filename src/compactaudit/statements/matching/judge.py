@@ -25,7 +25,7 @@ _SURELY_LOST = 0.6
 LEAST_SHARE = 0.5
 """Of a statement's terms, by weight. No text with fewer holds it, or may."""
 _MUCH_ALIKE = 0.6
-_LIKELY_KEPT = 0.45
+_LIKELY_KEPT = 0.4
 _MOST_JUDGED = 3
 _ON_TOPIC = 0.3
 _CLOSEST_LENGTH = 300

@@ -52,9 +52,8 @@ def missing_in(sentence: Wording, passage: Passage, passages: Passages) -> list[
 def differences(sentence: Wording, passage: Passage) -> tuple[list[float], Collection[str]]:
     """What the model sees: how the terms and their stance compare, and which words came and went."""
     weights, its_weights = sentence.weights, weighted(meanings_of(passage.text))
-    is_reordered = [term for term in weights if term in its_weights] != [
-        each for each in its_weights if each in weights
-    ]
+    shared = [term for term in weights if term in its_weights]
+    is_reordered = shared != [term for term in its_weights if term in weights]
     total = sum(weights.values())
     lacking = max(1 - passage.coverage, 0) * total
     added = sum([weight for term, weight in its_weights.items() if term not in weights])
@@ -78,14 +77,7 @@ def differences(sentence: Wording, passage: Passage) -> tuple[list[float], Colle
         2 * passage.coverage,
         passage.coverage > WHOLE,
         *map(log1p, (total - lacking, lacking, added)),
-        # A word that no dictionary has is a name, unless the passage has corrected it.
-        any(
-            word.isascii()
-            and word.isalpha()
-            and not is_everyday(word)
-            and not extractOne(word, came, scorer=ratio, score_cutoff=_TYPO)
-            for word in went
-        ),
+        any(_is_lost_name(word, came) for word in went),
         bool(said.refused & found.affirmed),
         bool(said.affirmed & found.refused),
         *[
@@ -96,6 +88,12 @@ def differences(sentence: Wording, passage: Passage) -> tuple[list[float], Colle
     ]
     words = [*(f"+{word}" for word in came), *(f"-{word}" for word in went), *(f"^{word[-2:]}" for word in its[:1])]
     return measures, dict.fromkeys(words)
+
+
+def _is_lost_name(word: str, came: list[str]) -> bool:
+    """A word that no dictionary has is a name, unless the passage has corrected it."""
+    is_unknown = word.isascii() and word.isalpha() and not is_everyday(word)
+    return is_unknown and not extractOne(word, came, scorer=ratio, score_cutoff=_TYPO)
 
 
 def _copied(sentence: Wording, passage: Passage) -> float:
