@@ -68,3 +68,15 @@ def test_a_committed_file_that_an_instruction_file_imports_is_a_note(scene):
 def test_a_stray_nul_does_not_make_a_file_binary(scene):
     scene.repo.commit({"a.py": b"\0 retry_budget = 1\n"})
     assert scene.fate("retry_budget") == "git"
+
+
+def test_a_compaction_after_the_clock_was_set_back_audits_the_same_alone(scene):
+    scene.repo.commit({"docs/archive.md": REWORDED}, when=DURING)
+    for _ in range(2):
+        scene.chat.user(RULE)
+        scene.chat.assistant("Understood.")
+        n_before = len(scene.chat.records)
+        scene.chat.compact()
+    for record in scene.chat.records[n_before:]:
+        record["timestamp"] = scene.chat.records[0]["timestamp"]
+    assert scene.audit(compaction="all").items == scene.audit(compaction=2).items
