@@ -23,6 +23,9 @@ POINTS = Path(__file__).with_name("points.tsv")
 _TYPED = Path(__file__).with_name("typed.tsv")
 """Of all the sentences that the users typed in those compactions, the ones that still bind or inform."""
 
+_Rows = dict[tuple[str, str], dict[int, list[dict[str, str]]]]
+"""By repository and blob, then by compaction."""
+
 _WORD = re.compile("[\u2e80-\U0002ffff]|[^\\W\u2e80-\U0002ffff]+")
 
 
@@ -71,17 +74,8 @@ def runs_of(text: str, shorter: bool = False) -> set[tuple[str, ...]]:
 
 def read_labelled(tables: Iterable[Path], clones: Path) -> Iterator[Labelled]:
     """The compactions that these tables of points name. `clones` is a folder of their repositories."""
-    rows: dict[tuple[str, str], dict[int, list[dict[str, str]]]] = defaultdict(lambda: defaultdict(list))
-    for table in (*tables, _TYPED):
-        try:
-            with table.open(encoding="utf-8", newline="") as file:
-                for row in csv.DictReader(file, delimiter="\t"):
-                    rows[row["repo"], row["blob"]][int(row.get("compaction", 1))].append(row)
-        except OSError as error:
-            raise CompactAuditError(f"Cannot read {table}: {error.strerror}.") from error
-    for (project, blob), compactions in sorted(rows.items()):
-        if not any("status" in row for own in compactions.values() for row in own):
-            continue
+    point_rows, typed_rows = _rows(tables), _rows([_TYPED])
+    for (project, blob), compactions in sorted(point_rows.items()):
         data = read_blob(clones, project, blob)
         lines = data.split(b"\n")
         with TemporaryDirectory() as folder:
@@ -90,9 +84,22 @@ def read_labelled(tables: Iterable[Path], clones: Path) -> Iterator[Labelled]:
             transcript = open_transcript(path)
             for sides in transcript.sides():
                 if own := compactions.get(sides.compaction.number):
-                    points = [_point(row, lines) for row in own if row["spans"] and "status" in row]
-                    typed = {q: Kind(row["kind"]) for row in own if "status" not in row for q in _quotes(row, lines)}
+                    points = [_point(row, lines) for row in own if row["spans"]]
+                    binding = typed_rows[project, blob][sides.compaction.number]
+                    typed = {quote: Kind(row["kind"]) for row in binding for quote in _quotes(row, lines)}
                     yield Labelled(project, blob, transcript, masked(sides), points, typed)
+
+
+def _rows(tables: Iterable[Path]) -> _Rows:
+    rows: _Rows = defaultdict(lambda: defaultdict(list))
+    for table in tables:
+        try:
+            with table.open(encoding="utf-8", newline="") as file:
+                for row in csv.DictReader(file, delimiter="\t"):
+                    rows[row["repo"], row["blob"]][int(row.get("compaction", 1))].append(row)
+        except OSError as error:
+            raise CompactAuditError(f"Cannot read {table}: {error.strerror}.") from error
+    return rows
 
 
 def _point(row: dict[str, str], lines: list[bytes]) -> Point:

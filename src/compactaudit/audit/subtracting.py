@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from compactaudit.conversation.types import BeforeAfter, Block, Channel, Recorded
-from compactaudit.model import BRIEF_HEADING, Evidence, Fate, Item, KeptBy, Speaker, Survival
+from compactaudit.model import Evidence, Fate, Item, KeptBy, Speaker, Survival
 from compactaudit.names.finder import Named
 from compactaudit.names.matching import Reach
 from compactaudit.sources.query import Wanted
@@ -73,8 +73,8 @@ class After:
         preserved = [block for block in sides.preserved if block.channel is not Channel.HARNESS]
         parts = [
             _Part(KeptBy.PRESERVED, preserved),
-            _Part(KeptBy.ATTACHMENT, [block for block in sides.attachments if not _is_brief(block)]),
-            _Part(KeptBy.ATTACHMENT, [block for block in sides.attachments if _is_brief(block)], restored=True),
+            _Part(KeptBy.ATTACHMENT, [block for block in sides.attachments if not block.is_brief]),
+            _Part(KeptBy.ATTACHMENT, [block for block in sides.attachments if block.is_brief], restored=True),
         ]
         self._parts = [summary, *(part for part in parts if part.haystack.text)]
 
@@ -154,7 +154,3 @@ class After:
         is_translated = self._may_translate and is_surely_foreign(statement.text)
         item = replace(item, missing=missing, weight=item.weight * certainty)
         return Draft(replace(item, may_be_kept=True, reason=_MAY_BE_TRANSLATED) if is_translated else item, sentence)
-
-
-def _is_brief(block: Block) -> bool:
-    return block.text.startswith(BRIEF_HEADING)

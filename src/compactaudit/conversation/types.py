@@ -6,7 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from compactaudit.model import Compaction, Kind, Size, Speaker
+from compactaudit.model import BRIEF_HEADING, Compaction, Kind, Size, Speaker
 from compactaudit.text.masking import clean_message
 from compactaudit.text.times import parse_time
 
@@ -95,6 +95,11 @@ class Block(NamedTuple):
     def is_spoken(self) -> bool:
         """Whether the user or the assistant said it to the other."""
         return self.channel in _SPOKEN_CHANNELS and self.speaker is not Speaker.SUMMARY
+
+    @property
+    def is_brief(self) -> bool:
+        """Whether our hook gave it to the agent."""
+        return self.channel is Channel.ATTACHMENT and self.text.startswith(BRIEF_HEADING)
 
     @property
     def time(self) -> datetime | None:

@@ -77,18 +77,13 @@ class Excerpts:
             for opening in self._replies(excerpt.message, is_proposal):
                 if is_put or cues.CHANGE_OF_MIND.search(opening.cut.text.lower()):
                     found.update(self._standing_alone(_of(opening)))
-        elif block.failed and (answer := dialogue.next_typed(excerpt.message)) and dialogue.messages[answer].question:
-            # What was refused is often put again, and settled then.
-            found.update(self._opening(answer))
         else:
-            # A second thought need not name its subject again.
             for opening in self._replies(excerpt.message, is_proposal=False):
-                found.update(self._standing_alone(_of(opening)) if _THINKS_AGAIN.match(opening.cut.text) else ())
+                # What was refused is often put again and settled. A second thought need not name its subject again.
+                is_settled = block.failed and dialogue.messages[opening.message].question
+                if is_settled or _THINKS_AGAIN.match(opening.cut.text):
+                    found.update(self._standing_alone(_of(opening)))
         return found
-
-    def _opening(self, message: int) -> Iterator[Excerpt]:
-        for cut in self.dialogue.cuts(message)[:1]:
-            yield from self._standing_alone(_of(Said(message, cut)))
 
     def _closing(self, message: int) -> Iterator[Excerpt]:
         """What a short reply answers, with the end of that turn: "yes, both" means what those sentences named."""

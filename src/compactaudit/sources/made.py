@@ -53,10 +53,8 @@ class MadeInGit:
                 held = self._in_message(wanted, line, messages.candidates(wanted)) or self._as_ref(wanted, line)
                 if not held and not isinstance(wanted, Name):
                     held = self._in_prose(wanted, prose)
-                findings[query] = finding = Finding(held) if held else self._in_file(wanted, line)
-                if not (finding.held or finding.doubt or isinstance(wanted, Name)):
-                    doubt = prose.doubt(wanted, lambda each: each.path or f"commit {each.made.hash}")
-                    findings[query] = finding._replace(doubt=doubt)
+                finding = Finding(held) if held else self._in_file(wanted, line)
+                findings[query] = prose.doubted(finding, wanted, lambda each: each.path or f"commit {each.made.hash}")
         return findings
 
     def _prose_by(self, line: int) -> Iterator[_Committed]:

@@ -4,6 +4,9 @@ from collections.abc import Callable, Hashable, Iterable
 from itertools import islice
 from typing import Generic, TypeVar
 
+from compactaudit.names.matching import Name
+from compactaudit.sources.interface import Finding
+from compactaudit.sources.query import Wanted
 from compactaudit.statements.matching import LEAST_SHARE, Sentence
 from compactaudit.statements.matching.meanings import vocabulary_of
 from compactaudit.text.haystack import Haystack
@@ -67,9 +70,11 @@ class Prose(Generic[Key]):
         numbers = [number for number, weight in weights.items() if weight >= needed] if needed else self._order
         return [key for _, key in sorted(map(self._order.__getitem__, numbers))]
 
-    def doubt(self, sentence: Sentence, name_of: Callable[[Key], str | None]) -> str | None:
-        """Why a statement that no text holds may be held all the same. `name_of` gives `None` for a text to skip."""
-        for key in self.candidates(sentence):
-            if (name := name_of(key)) and sentence.may_be_in(self.texts[key]):
-                return f"A passage of {clean(name)} may say it in other words."
-        return None
+    def doubted(self, finding: Finding, wanted: Wanted, name_of: Callable[[Key], str | None]) -> Finding:
+        """A finding, with a doubt if a text may hold its statement after all. `name_of` gives `None` to skip one."""
+        if finding.held or finding.doubt or isinstance(wanted, Name):
+            return finding
+        for key in self.candidates(wanted):
+            if (name := name_of(key)) and wanted.may_be_in(self.texts[key]):
+                return finding._replace(doubt=f"A passage of {clean(name)} may say it in other words.")
+        return finding

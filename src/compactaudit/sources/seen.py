@@ -85,8 +85,9 @@ class SeenFiles:
                 doubt = f"Whether {clean(path)} held it depends on a command whose effect is not shown."
                 finding = Finding(doubt=doubt)
         if finding.doubt or isinstance(wanted, Name):
+            # Gathering the prose takes time.
             return finding
-        return Finding(doubt=self._written_prose(line).doubt(wanted, lambda key: key[0] if among(key[0]) else None))
+        return self._written_prose(line).doubted(finding, wanted, lambda key: key[0] if among(key[0]) else None)
 
     def _candidates(self, wanted: Wanted, line: int) -> dict[str, int]:
         """The files to open, the likeliest first, each with the last line that points at it."""

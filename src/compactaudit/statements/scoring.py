@@ -6,7 +6,7 @@ from itertools import repeat
 from math import exp, sqrt
 from operator import mul
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import orjson
 
@@ -50,14 +50,10 @@ class Models(NamedTuple):
     kinds: dict[Kind, Linear]
     """Which of the other kinds a point is."""
 
-    @classmethod
-    def of(cls, stored: dict[str, Any]) -> "Models":
-        """The models in the form that they are stored in."""
-        rarity, kinds = stored.pop("rarity"), {Kind(kind): Linear(*each) for kind, each in stored.pop("kinds").items()}
-        return cls(rarity, kinds=kinds, **{name: Linear(*each) for name, each in stored.items()})
-
 
 @cache
 def models() -> Models:
     """The models in use."""
-    return Models.of(orjson.loads(WEIGHTS.read_bytes()))
+    stored = orjson.loads(WEIGHTS.read_bytes())
+    rarity, kinds = stored.pop("rarity"), {Kind(kind): Linear(*each) for kind, each in stored.pop("kinds").items()}
+    return Models(rarity, kinds=kinds, **{name: Linear(*each) for name, each in stored.items()})

@@ -10,7 +10,7 @@ from compactaudit.agents.claude_code.segments import Segment, blocks_of
 from compactaudit.agents.claude_code.speakers import COMPACT
 from compactaudit.agents.common.files import bridged_warnings
 from compactaudit.conversation.types import BeforeAfter, Block, Channel, Recorded, characters_in
-from compactaudit.model import BRIEF_HEADING, Compaction, Size, Speaker
+from compactaudit.model import Compaction, Size, Speaker
 from compactaudit.text.masking import clean
 from compactaudit.text.plain import one_line
 
@@ -24,7 +24,8 @@ def build_sides(compaction: Compaction, earlier: Segment, later: Segment) -> Bef
     before = tuple(map(_muted_if_ours, _without_cleared(everything, earlier.cleared)))
     preserved = _without_cleared(blocks_of(later.preserved), earlier.cleared) + blocks_of(later.copies)
     attachments = tuple(b for b in blocks_of(later.opening_attachments()) if b.channel is Channel.ATTACHMENT)
-    late_briefs = tuple(filter(_is_brief, blocks_of(later.records[len(later.opening()) :])))
+    # A brief that missed the first request comes with a later prompt.
+    late_briefs = tuple(b for b in blocks_of(later.records[len(later.opening()) :]) if b.is_brief)
     summary = later.summary.blocks[0].text if later.summary and later.summary.blocks else ""
     resumed = later.copies[-1].line if later.copies else 0
     following = [record for record in later.chain.records if record.line > resumed]
@@ -64,14 +65,9 @@ def _without_cleared(blocks: tuple[Block, ...], cleared: set[str]) -> tuple[Bloc
     return tuple(b for b in blocks if not (b.channel is Channel.RESULT and b.call and b.call.id in cleared))
 
 
-def _is_brief(block: Block) -> bool:
-    """Whether our hook gave it. One that missed the first request comes with a later prompt."""
-    return block.channel is Channel.ATTACHMENT and block.text.startswith(BRIEF_HEADING)
-
-
 def _muted_if_ours(block: Block) -> Block:
     """What our hook gave the agent quotes the conversation, and is not a new part of it."""
-    return block._replace(speaker=Speaker.HARNESS, channel=Channel.HARNESS) if _is_brief(block) else block
+    return block._replace(speaker=Speaker.HARNESS, channel=Channel.HARNESS) if block.is_brief else block
 
 
 def _first_request(records: Sequence[Record]) -> int | None:

@@ -112,8 +112,9 @@ class GitSearch:
                 inquiry.record(doc, hit.excerpt)
             if inquiry.finding.held:
                 return
-        doubt = self._prose.doubt(sentence, lambda doc: doc.path or f"commit {doc.commit[:12]}")
-        inquiry.finding = inquiry.finding.filled_from(Finding(doubt=doubt))
+        inquiry.finding = self._prose.doubted(
+            inquiry.finding, sentence, lambda doc: doc.path or f"commit {doc.commit[:12]}"
+        )
 
     def _find_directly(self, name: Name, inquiry: Inquiry, line: int) -> None:
         """A hash, a path or a ref may be the repository's own, and need no search."""

@@ -45,9 +45,7 @@ class NoteSource:
             for query in asked:
                 finding = self._find(query, self._candidates(query, scan.candidates(query.wanted)))
                 finding = finding if finding.held else finding.filled_from(self._shown(query))
-                if not (finding.held or finding.doubt or isinstance(query.wanted, Name)):
-                    finding = finding._replace(doubt=self._prose.doubt(query.wanted, lambda n: self._notes[n].path))
-                findings[query] = finding
+                findings[query] = self._prose.doubted(finding, query.wanted, lambda n: self._notes[n].path)
         return findings
 
     def _standing(self, time: datetime | None) -> list[int]:

@@ -9,12 +9,11 @@ from compactaudit.statements.finding.candidates import find_candidates
 from compactaudit.statements.finding.dialogue import Dialogue
 from compactaudit.statements.finding.typed import find_typed, may_bind
 from compactaudit.statements.finding.types import Statement
-from compactaudit.statements.matching import Passages, Sentence, compare
+from compactaudit.statements.matching import LEAST_SHARE, Passages, Sentence, compare
 from compactaudit.statements.matching.passages import summary_passages
 
 _MOST_TYPED = 300
 """How many of the user's earlier messages an audit traces a summary back to."""
-_LEAST_SHARE = 0.5
 _MOST_CHARACTERS = 100_000
 """How much of the assistant's earlier prose a brief draws on."""
 _AGED = 0.3
@@ -61,7 +60,7 @@ def find_carried(sides: BeforeAfter) -> Iterator[Statement]:
 def _may_hold(summary: Passages, text: str) -> bool:
     """A quick test, since most of what was typed long ago is in no summary."""
     weights = sentence_weights(text)
-    return summary.share(weights) >= _LEAST_SHARE and bool(summary.closest(weights, _LEAST_SHARE))
+    return summary.share(weights) >= LEAST_SHARE and bool(summary.closest(weights, LEAST_SHARE))
 
 
 @lru_cache(maxsize=4096)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from compactaudit.model import CHOICE_KINDS, Kind, Survival
 from compactaudit.statements import cues
-from compactaudit.statements.matching.details import FORCES, missing_literals, stance_of
+from compactaudit.statements.matching.details import FORCES, missing_literals
 from compactaudit.statements.matching.meanings import meanings_of, weighted
 from compactaudit.statements.matching.passages import Passage, Passages
 from compactaudit.statements.matching.quotes import quotes_of, with_spelling_of, words_of
@@ -105,7 +105,7 @@ def standing_quote(sentence: Wording, passages: Passages) -> Match | None:
 
 def _gaps(sentence: Wording, passage: Passage, passages: Passages) -> list[str]:
     """What a person would look for first in a passage that does not keep a statement."""
-    lost = stance_of(sentence.gist).forces - stance_of(passage.text, passage.heading).forces
+    lost = sentence.stance.forces - passage.stance.forces
     return [
         *missing_in(sentence, passage, passages),
         *(force for force in FORCES if force in lost and not sentence.is_bare),
@@ -113,7 +113,7 @@ def _gaps(sentence: Wording, passage: Passage, passages: Passages) -> list[str]:
 
 
 def _has_verdict(sentence: Wording, passage: Passage) -> bool:
-    said, found = stance_of(sentence.gist), stance_of(passage.text, passage.heading)
+    said, found = sentence.stance, passage.stance
     is_refusal_lost = sentence.kind is Kind.REJECTED and said.refused and not found.refused
     return not (
         is_refusal_lost or said.agreement(found) < 0 or said.is_swapped(found) or found.is_hedged > said.is_hedged

@@ -7,6 +7,7 @@ from itertools import pairwise
 from math import fsum, log1p
 from typing import NamedTuple
 
+from compactaudit.statements.matching.details import Stance, stance_of
 from compactaudit.statements.matching.meanings import meanings_of, vocabulary_of
 from compactaudit.text.haystack import Haystack
 from compactaudit.text.markdown import without_withdrawn
@@ -40,6 +41,11 @@ class Passage(NamedTuple):
     coverage: float
     """Its share of the weight of the terms asked for."""
     heading: str
+
+    @property
+    def stance(self) -> Stance:
+        """What it affirms and refuses, read under its heading."""
+        return stance_of(self.text, self.heading)
 
 
 class Passages:

@@ -27,18 +27,19 @@ _TYPO = 70
 
 def says_all(sentence: Wording, passage: Passage, passages: Passages, least_chance: float) -> bool:
     """No wording makes up for what is surely missing. A model judges all but a mere copy."""
-    n_shared = len(sentence.weights.keys() & meanings_of(passage.text))
+    terms = meanings_of(passage.text)
+    n_shared = len(sentence.weights.keys() & terms)
     if n_shared < min(len(sentence.weights), 2) or missing_in(sentence, passage, passages):
         return False
-    is_copy = sentence.terms == meanings_of(passage.text) and set(_tokens(passage.text)) <= set(_tokens(sentence.text))
-    if is_copy and stance_of(sentence.gist) == stance_of(passage.text, passage.heading):
+    is_copy = sentence.terms == terms and set(_tokens(passage.text)) <= set(_tokens(sentence.text))
+    if is_copy and sentence.stance == passage.stance:
         return True
     return models().keeps.chance(*differences(sentence, passage)) >= least_chance
 
 
 def missing_in(sentence: Wording, passage: Passage, passages: Passages) -> list[str]:
     """What a passage surely lacks of a statement."""
-    said, found = stance_of(sentence.gist), stance_of(passage.text, passage.heading)
+    said, found = sentence.stance, passage.stance
     # Other words can ban without a negation, but a copy cannot.
     is_flipped = said.agreement(found) < 0 and _copied(sentence, passage) >= _A_COPY and not said.forces & found.forces
     lacks = {
@@ -57,7 +58,7 @@ def differences(sentence: Wording, passage: Passage) -> tuple[list[float], Colle
     total = sum(weights.values())
     lacking = max(1 - passage.coverage, 0) * total
     added = sum([weight for term, weight in its_weights.items() if term not in weights])
-    said, found = stance_of(sentence.gist), stance_of(passage.text, passage.heading)
+    said, found = sentence.stance, passage.stance
     changes = [
         1,
         min(lacking, 1),

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from compactaudit.model import Kind
 from compactaudit.statements import cues
+from compactaudit.statements.matching.details import Stance, stance_of
 from compactaudit.statements.matching.meanings import meanings_of, weighted
 from compactaudit.statements.matching.quotes import words_of
 
@@ -61,6 +62,11 @@ class Wording:
         gist = cues.INTERJECTIONS.sub("", self.text)
         gist = cues.REASON.sub("", gist) if self.kind is Kind.RULE else gist
         return gist if len(meanings_of(gist)) > 1 else self.text
+
+    @property
+    def stance(self) -> Stance:
+        """What its gist affirms and refuses."""
+        return stance_of(self.gist)
 
     @cached_property
     def terms(self) -> list[str]:
