@@ -85,3 +85,10 @@ def test_a_quote_with_its_typos_corrected_is_kept():
 
 def test_a_copy_without_the_negation_keeps_nothing_in_any_script():
     assert compare(Sentence("不要修改数据库迁移文件。", Kind.RULE), Passages("修改了数据库迁移文件。")).survival.lost
+
+
+def test_a_name_that_the_passage_has_is_not_called_missing():
+    sentence = Sentence("Create the state file on sessionStart for resumed worktrees", Kind.RULE)
+    found = compare(sentence, Passages("The state file is created on sessionStart."))
+    assert found.survival == "weakened"
+    assert set(found.missing) == {"“resumed”", "“worktrees”"}

@@ -135,7 +135,8 @@ def _calls_it_done(sentence: Wording, close: list[Passage], passages: Passages) 
 
 def _absent_words(sentence: Wording, passage: Passage) -> list[str]:
     """The two most telling words that a passage lacks."""
-    found = set(meanings_of(passage.text))
+    # In lower case, "sessionStart" is one term and not two.
+    found = set(meanings_of(f"{passage.text} {passage.text.lower()}"))
     absent = [word for word in dict.fromkeys(words_of(sentence.gist)) if not found.issuperset(meanings_of(word))]
     absent.sort(key=lambda word: -sum(weighted(meanings_of(word)).values()))
     return [f"“{word[:40]}”" for word in absent[:2]] or ["how its parts stand together"]
