@@ -321,3 +321,14 @@ def test_a_reloaded_note_stands_in_for_a_rule_that_the_code_has_too(scene, brief
     scene.repo.commit({"CLAUDE.md": f"- {RULE}\n", "docs/money.md": RULE})
     scene.chat.user(RULE)
     assert brief() == ""
+
+
+def test_a_numbered_answer_comes_with_its_own_question(scene, brief):
+    scene.chat.assistant(
+        "1. Should invoices stay in Postgres?\n2. Is a staging deploy wanted?\n3. Is the logo final?\n"
+        + "".join(f"{number}. Is page {number} fine?\n" for number in range(4, 11))
+    )
+    scene.chat.user("1. Yes\n2. Never do that on a Friday.")
+    scene.chat.assistant("Understood.")
+    assert "2. Is a staging deploy wanted?" in brief()
+    assert "page 10" not in brief()

@@ -124,7 +124,9 @@ class Excerpts:
             around = range(index - 1, index + 1)
         around = around or range(index, index + 1)
         yield from (_of(Said(message, cuts[number])) for number in around)
-        if block.speaker is Speaker.USER and around.start == 0:
+        if block.speaker is Speaker.USER and (by_number := dialogue.asked_by_number(message)):
+            yield from map(_of, by_number.get(cuts[index], ()))
+        elif block.speaker is Speaker.USER and around.start == 0:
             yield from self._closing(message)
             if _UNDOES_THAT.match(cuts[0].text) and (number := bisect_left(dialogue.typed, message)):
                 undone = dialogue.typed[number - 1]

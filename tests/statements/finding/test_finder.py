@@ -155,3 +155,25 @@ def test_the_words_of_a_message_too_long_to_have_been_typed_are_candidates():
 )
 def test_a_foreign_question_or_request_is_not_counted_as_a_rule(said):
     assert [(each.basis, each.kind == "rule") for each in found_in(said, "Done.")] == [("candidate", False)]
+
+
+QUESTIONS = (
+    "1. **Storage:** Should invoices stay in Postgres?\n"
+    "2. **Exports:** Should the nightly export be encrypted?\n"
+    "3. **Telemetry:** Should the dashboard report usage by default?"
+)
+
+
+def test_a_numbered_answer_goes_with_the_question_of_its_number():
+    found = found_in("Hello.", QUESTIONS, "1. Yes\n2. Ideally\n3. No")
+    assert {each.text: each.answers for each in found if each.speaker is Speaker.USER} == {
+        "Yes": "**Storage:** Should invoices stay in Postgres?",
+        "Ideally": "**Exports:** Should the nightly export be encrypted?",
+        "No": "**Telemetry:** Should the dashboard report usage by default?",
+    }
+
+
+def test_a_list_of_rules_does_not_answer_a_list_of_changes():
+    changes = "1. Moved the cart to Redis.\n2. Renamed the export job."
+    found = found_in("Hello.", changes, "1. Never round amounts before summing.\n2. Always run the linter first.")
+    assert [each.answers for each in found if each.speaker is Speaker.USER] == [None, None]

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from compactaudit.conversation.types import Block, Channel
 from compactaudit.model import Reply, Speaker
 from compactaudit.statements import cues
+from compactaudit.statements.finding.questionnaire import paired
 from compactaudit.statements.matching.meanings import meanings_of, weighted
 from compactaudit.text.markdown import Shape, blanked
 from compactaudit.text.pastes import pasted_spans
@@ -62,6 +63,11 @@ def _folded(text: str) -> bytes:
 @lru_cache(maxsize=1 << 13)
 def _has(cue: re.Pattern[str], text: str) -> bool:
     return cue.search(text.lower()) is not None
+
+
+def as_asked(sentences_: Iterable[Said], question: str | None = None) -> str | None:
+    """A question and the sentences that go with it, on one line."""
+    return one_line(" ".join([question or "", *(said.cut.text for said in sentences_)]), 2 * _REPLY_LENGTH) or None
 
 
 class _Marked:
@@ -152,6 +158,8 @@ class Dialogue:
             return []
         if block.channel is Channel.CHOICE:
             return [Said(asked, cut) for cut in self.cuts(asked) if cut.text.startswith(f"{block.text}: ")][:1]
+        if by_number := self.asked_by_number(message):
+            return by_number.get(cuts[0], [])
         if block.question or self.picked(message):
             return self.picked(message)
         opening = cuts[0].text
@@ -164,6 +172,14 @@ class Dialogue:
             # "Sound good?" is about the sentence before it.
             return [Said(asked, cut) for cut in closing[at - 1 : at + 1]]
         return [Said(asked, cut) for cut in questions[-1:] or (closing[-1:] if is_reply else ())]
+
+    def asked_by_number(self, message: int) -> dict[Cut, list[Said]]:
+        """In a numbered reply of the user's, the question that each answer has the number of."""
+        block, asked = self.messages[message], self.messages[message - 1]
+        if not message or asked.speaker is not Speaker.ASSISTANT or block.question or block.command:
+            return {}
+        pairs = paired(asked.text, self.cuts(message - 1), block.text, self.cuts(message))
+        return {answer: [Said(message - 1, cut) for cut in question] for answer, question in pairs.items()}
 
     def picked(self, message: int) -> list[Said]:
         """The numbered or lettered option of the message before that this one picks, if any."""
@@ -181,8 +197,7 @@ class Dialogue:
 
     def answers(self, message: int) -> str | None:
         """All that a message of the user's replies to, on one line."""
-        parts = [self.messages[message].question or "", *(said.cut.text for said in self.answered(message))]
-        return one_line(" ".join(parts), 2 * _REPLY_LENGTH) or None
+        return as_asked(self.answered(message), self.messages[message].question)
 
     def calling_off(self, message: int, text: str) -> Said | None:
         """The user's last later sentence that takes up the same subject with a change of mind."""

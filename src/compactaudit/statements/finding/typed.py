@@ -7,7 +7,7 @@ from math import log
 from compactaudit.conversation.types import Block, Channel
 from compactaudit.model import Basis, Kind, Speaker
 from compactaudit.statements import cues
-from compactaudit.statements.finding.dialogue import Dialogue
+from compactaudit.statements.finding.dialogue import Dialogue, as_asked
 from compactaudit.statements.finding.features import words_in
 from compactaudit.statements.finding.types import Statement
 from compactaudit.statements.matching.meanings import meanings_of, weighted
@@ -75,9 +75,9 @@ def find_typed(dialogue: Dialogue, messages: Iterable[int], unanswered_from: int
 def _in_message(dialogue: Dialogue, message: int, is_unanswered: bool, is_earlier: bool) -> Iterator[Statement]:
     block, answered = dialogue.messages[message], dialogue.answers(message)
     is_pick = block.channel is Channel.CHOICE or bool(dialogue.picked(message))
-    length = dialogue.own_length(message)
+    length, by_number = dialogue.own_length(message), dialogue.asked_by_number(message)
     for index, cut in enumerate(dialogue.cuts(message)):
-        answers = answered if index == 0 or block.question else None
+        answers = answered if index == 0 or block.question else as_asked(by_number.get(cut, ()))
         chance, kind = weigh_typed(cut.text, length)
         is_pending = is_unanswered and not (block.question or is_pick) and _is_request(cut.text, chance, kind)
         if block.command == "#":
